@@ -7,8 +7,9 @@ import pyarrow as pa
 from doc2struct import conversion, schema
 from doc2struct._fast.rows.batch import RowBatch
 from doc2struct.batch.job import Job
+from doc2struct.batch.labels import LABEL_FIELDS, labels
 from doc2struct.documents import Document, Outcome
-from doc2struct.results import convert_to_dicts, with_document_columns
+from doc2struct.results import convert_to_dicts
 from doc2struct.rules import Rules
 from doc2struct.workspace import LARGE_DOCUMENT
 
@@ -53,7 +54,8 @@ class RowBuffer:
 
     def take(self) -> pa.Table:
         self._export()
-        rows = with_document_columns(pa.Table.from_batches(self._pieces), self._outcomes)
+        columns = [*pa.Table.from_batches(self._pieces).columns, *labels(self._outcomes)]
+        rows = pa.Table.from_arrays(columns, schema=pa.schema([*self._schema, *LABEL_FIELDS]))
         self._pieces, self._outcomes, self.nbytes = [], [], 0
         return rows
 

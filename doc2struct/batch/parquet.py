@@ -7,7 +7,8 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from doc2struct.batch.ledger import Footer, Ledger, Revision
+from doc2struct.batch.labels import as_stored
+from doc2struct.batch.ledger import ARROW_SCHEMA_KEY, Footer, Ledger, Revision
 
 # A dictionary of these columns' values would cost time and save nothing.
 VARIED = {"id", "text", "preamble", "postamble", "parent", "page", "page_end", "offset", "markdown"}
@@ -32,7 +33,10 @@ class ShardFile:
                 if field.name not in VARIED and not pa.types.is_nested(field.type)
             ],
             write_statistics=[name for name in FILTERED_BY if name in schema.names],
+            store_schema=False,
         )
+        stored = base64.b64encode(as_stored(schema).serialize())
+        self._writer.add_key_value_metadata({ARROW_SCHEMA_KEY: stored})
 
     def write(self, rows: pa.Table) -> None:
         if rows.num_rows:  # Hugging Face datasets fails on an empty row group

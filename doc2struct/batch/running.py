@@ -12,6 +12,7 @@ from functools import partial
 from doc2struct.batch import machine
 from doc2struct.batch.dealing import WorkQueue
 from doc2struct.batch.job import Job, Progress, Stopped, Summary
+from doc2struct.batch.launching import forked_ahead
 from doc2struct.batch.ledger import FORMAT_VERSION, Header, Layout
 from doc2struct.batch.listing import InputFile, as_text, list_inputs
 from doc2struct.batch.output import Output
@@ -58,6 +59,7 @@ def run_batch(
     retry: bool = False,
     part: tuple[int, int] = (0, 1),
     ray: str | None = None,
+    fork: bool = False,
     stop: threading.Event | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Summary:
@@ -65,6 +67,7 @@ def run_batch(
 
     The options are those of `doc2struct parse`. Setting `stop` ends the run within seconds, as a
     KeyboardInterrupt does. A bad input, a full disk or a failed upload is told in the summary.
+    With `fork`, workers start sooner on Linux, which is safe only if the caller has no threads.
     """
     require(layout in ("rows", "markdown"), "the layout must be rows or markdown")
     require(workers is None or workers > 0, "--workers must be at least 1")
@@ -95,7 +98,9 @@ def run_batch(
 
             cores, kind = stack.enter_context(cluster.connected(ray)), cluster.RayWorker
             return run.watched(kind, workers or cores, on_progress)
-        return run.watched(WorkerProcess, workers or machine.usable_cores(), on_progress)
+        workers = workers or machine.usable_cores()
+        children = stack.enter_context(forked_ahead(workers if fork else 0))
+        return run.watched(partial(WorkerProcess, start=children), workers, on_progress)
 
 
 def _as_globs(globs: str | Sequence[str]) -> tuple[str, ...]:

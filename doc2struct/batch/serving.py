@@ -3,38 +3,46 @@
 import fcntl
 import gc
 import os
+import pickle
 import signal
 from contextlib import suppress
-from multiprocessing.connection import Connection
 
 from doc2struct import heartbeat
 from doc2struct.batch.posts import Post
-from doc2struct.batch.startup import import_pyarrow_alone
+from doc2struct.batch.startup import import_pyarrow_alone, keep_freed_memory, unused_hidden
+
+YOUNG_OBJECTS = 2000  # between collections; a cycle may hold a whole document
 
 
-def serve(calls: int, post_file: int, lifeline: int) -> None:
+def serve(calls: int, answers: int, post_file: int, lifeline: int) -> None:
     """Answer the supervisor's calls until it hangs up. The arguments are file descriptors."""
     _depend_on_supervisor(lifeline)
-    gc.disable()
-    import_pyarrow_alone(computes=True)
-    from doc2struct.batch.worker import Worker
-
-    gc.freeze()  # modules are never garbage, so no collection need look at them
-    gc.enable()
     post = Post(post_file)
     heartbeat.listen(post.beat)
-    connection = Connection(calls)
     worker = None
-    with suppress(EOFError, ConnectionError):
-        job = connection.recv()
+    with (
+        suppress(EOFError, ConnectionError, pickle.UnpicklingError),
+        open(calls, "rb") as incoming,
+        open(answers, "wb") as outgoing,
+    ):
+        gc.disable()
+        job = pickle.load(incoming)  # one that was forked ahead may never get any
+        keep_freed_memory()
+        import_pyarrow_alone()
+        with unused_hidden():
+            from doc2struct.batch.worker import Worker
+        gc.freeze()  # modules are never garbage, so no collection need look at them
+        gc.set_threshold(YOUNG_OBJECTS)
+        gc.enable()
         while True:
-            method, arguments = connection.recv()
+            method, arguments = pickle.load(incoming)
             try:
                 worker = worker or Worker(job, post)
                 answer = getattr(worker, method)(*arguments)
             except OSError as error:
                 answer = OSError(error.errno, error.strerror or str(error))
-            connection.send(answer)
+            pickle.dump(answer, outgoing)
+            outgoing.flush()
     os._exit(0)  # all that matters is published, and a draft needs no closing
 
 

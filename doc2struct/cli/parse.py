@@ -1,6 +1,5 @@
 """`doc2struct parse`: its options. `batching` and `printing` do the work."""
 
-import os
 import threading
 from enum import Enum
 from functools import partial
@@ -11,7 +10,7 @@ import typer
 
 from doc2struct.batch import settings
 from doc2struct.batch.settings import parse_part, parse_size, require
-from doc2struct.batch.startup import import_pyarrow_alone
+from doc2struct.batch.startup import import_pyarrow_alone, keep_freed_memory
 from doc2struct.cli.options import (
     JsonOption,
     OcrLangOption,
@@ -134,7 +133,8 @@ def parse(
     from doc2struct.cli.batching import run_and_report
 
     require(format is not Format.jsonl, "--format jsonl writes to stdout; leave out --out")
-    if not ray and os.path.exists(out):  # its footers are read with pyarrow
+    if not ray:  # which needs what this hides
+        keep_freed_memory()
         import_pyarrow_alone()
     run = partial(
         run_batch,
@@ -153,5 +153,6 @@ def parse(
         retry=retry,
         part=parse_part(part or "0/1"),
         ray=ray,
+        fork=True,
     )
     raise typer.Exit(run_and_report(run, stop, out, json, quiet))

@@ -64,7 +64,7 @@ def test_a_hanging_worker_does_not_outlast_its_supervisor(corpus, out, tmp_path,
         pytest.skip("only Linux ends a process for SIGIO")
     write(corpus, {"a.htm": page("a", "hang")})
     log = tmp_path / "log"
-    process = start("parse", corpus, "--out", out, faults={"log": str(log)})
+    process = start("parse", corpus, "--out", out, "--workers", 1, faults={"log": str(log)})
     wait_for(log.exists)
     (worker,) = psutil.Process(process.pid).children()
     stopped = time.monotonic()

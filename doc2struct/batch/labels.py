@@ -1,0 +1,32 @@
+"""The columns that each row takes from its document, in the form that is quickest to write."""
+
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+from pyarrow._compute import call_function  # `pyarrow.compute` takes 35 ms to wrap it
+
+from doc2struct.documents import Outcome
+from doc2struct.schema import DOCUMENT_FIELDS
+
+_CODED = pa.dictionary(pa.int32(), pa.string())
+# Rows only point at their document's strings, so the writer need not hash each row's copy.
+LABEL_FIELDS = [f.with_type(_CODED) if f.type == pa.string() else f for f in DOCUMENT_FIELDS]
+
+
+def labels(outcomes: Sequence[Outcome]) -> Iterator[pa.Array]:
+    """An array for each of LABEL_FIELDS. `outcomes` are in the order of the rows."""
+    outcomes = [outcome for outcome in outcomes if outcome.rows]
+    owners = b"".join([n.to_bytes(4, "little") * one.rows for n, one in enumerate(outcomes)])
+    indices = pa.Array.from_buffers(pa.int32(), len(owners) // 4, [None, pa.py_buffer(owners)])
+    for field in LABEL_FIELDS:
+        name = field.name
+        values = pa.array([outcome.columns.get(name) for outcome in outcomes], field.type)
+        if values.null_count == len(values):
+            yield pa.nulls(len(indices), field.type)
+        else:
+            yield call_function("take", [values, indices])
+
+
+def as_stored(schema: pa.Schema) -> pa.Schema:
+    """The schema as readers are to see it."""
+    return pa.schema(f.with_type(pa.string()) if f.type == _CODED else f for f in schema)
