@@ -6,9 +6,9 @@ for every document costs a quarter more.
 
 from collections.abc import Callable
 
+from doc2struct._fast.watch.posts import Post
 from doc2struct.batch.layouts import Buffer
 from doc2struct.batch.ledger import Record
-from doc2struct.batch.posts import Post
 from doc2struct.documents import Content, Document, Outcome
 from doc2struct.errors import problem_of
 
@@ -38,8 +38,7 @@ class Backlog:
     def convert(self) -> None:
         waiting, self._waiting, self._bytes = self._waiting, [], 0
         for path, document, record in waiting:
-            self._post.open(path)
-            self._post.show(record.unit, record.suffix)
+            self._post.show(path, record.unit, record.suffix)
             try:
                 record.settle(self._buffer.convert(document))
             except Exception as error:

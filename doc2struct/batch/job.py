@@ -12,6 +12,10 @@ from doc2struct.sources import Selection
 STATUSES: tuple[Status, ...] = get_args(Status)
 MAX_LISTED_FAILURES = 100
 
+# A unit, and the suffix of its document that is being converted; None while it is being read.
+Spot = tuple[int, str | None]
+Place = tuple[str, Spot]  # in the input at a path
+
 
 @dataclass(frozen=True)
 class Job:

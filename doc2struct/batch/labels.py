@@ -18,13 +18,14 @@ def labels(outcomes: Sequence[Outcome]) -> Iterator[pa.Array]:
     outcomes = [outcome for outcome in outcomes if outcome.rows]
     owners = b"".join([n.to_bytes(4, "little") * one.rows for n, one in enumerate(outcomes)])
     indices = pa.Array.from_buffers(pa.int32(), len(owners) // 4, [None, pa.py_buffer(owners)])
+    documents = [outcome.columns for outcome in outcomes]
+    known = set().union(*documents)
     for field in LABEL_FIELDS:
-        name = field.name
-        values = pa.array([outcome.columns.get(name) for outcome in outcomes], field.type)
-        if values.null_count == len(values):
-            yield pa.nulls(len(indices), field.type)
-        else:
+        if (name := field.name) in known:
+            values = pa.array([columns.get(name) for columns in documents], field.type)
             yield call_function("take", [values, indices])
+        else:
+            yield pa.nulls(len(indices), field.type)
 
 
 def as_stored(schema: pa.Schema) -> pa.Schema:

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO
 
-from doc2struct.batch import posts
-from doc2struct.batch.posts import Post
+from doc2struct._fast.watch import posts
+from doc2struct._fast.watch.posts import Post
 
 MAX_FORKED = 8  # a run that has use for more workers is too long to notice their start
 
@@ -66,7 +66,7 @@ def _keep_only(descriptors: list[int]) -> None:
 
 
 def _spawn(descriptors: list[int]) -> subprocess.Popen[bytes]:
-    """A fresh interpreter is safe whatever threads the caller has, and its script needs no guard."""
+    """A fresh interpreter is safe whatever threads the caller has, and needs no main guard."""
     return subprocess.Popen(
         [sys.executable, "-c", _START, *map(str, descriptors), *map(str, sys.path)],
         stdin=subprocess.DEVNULL,
@@ -86,7 +86,6 @@ class Child:
             post_file = theirs.enter_context(_shared_file())
             post_file.truncate(posts.SIZE)
             self.post = Post(post_file.fileno())
-            ours.callback(self.post.close)
             ends = [end.fileno() for end in (their_calls, their_answers, post_file, lifeline)]
             self.process = _Fork(ends) if fork else _spawn(ends)
             self._ends = ours.pop_all()

@@ -112,6 +112,11 @@ class Entry(Struct, omit_defaults=True, gc=False):
         """Equal in all entries that were made from the same content."""
         return self.size, self.first_stamp or self.stamp
 
+    @property
+    def is_simply_done(self) -> bool:
+        """Whether the input is one unit, all read, of which no run could ask for more."""
+        return self.units == 1 and self.spans == ONE_UNIT and not (self.trouble or self.left_out)
+
     def holding(self, records: Iterable[Record]) -> "Entry":
         trouble = tuple([record for record in records if record.status in ("failed", "partial")])
         return msgspec.structs.replace(self, trouble=trouble) if trouble != self.trouble else self

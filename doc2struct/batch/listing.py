@@ -22,10 +22,7 @@ class InputFile(Struct, array_like=True, gc=False):
     key: int  # the same wherever the corpus is mounted; decides its `--part`
     skip: str | None = None  # why it is not to be read
     raw_path: bytes = b""  # only if it is not UTF-8
-
-    def set_location(self, location: str) -> None:
-        self.path = as_text(location)
-        self.raw_path = b"" if self.path == location else os.fsencode(location)
+    target: str | None = None  # where it leads, if it is a symbolic link
 
     @property
     def location(self) -> str:
@@ -89,7 +86,7 @@ def _list_local(paths: list[str], out: str | None, resolve: bool) -> Iterator[In
         start = os.path.join(os.path.realpath(folder), "") if resolve else folder
         return start, folder[len(above) :]
 
-    for path, size, mtime_ns, outcome in sources.walk(paths, exclude=[out] if out else []):
+    for path, size, mtime_ns, outcome, is_link in sources.walk(paths, [out] if out else []):
         if outcome and outcome.status == "failed":
             yield outcome
             continue
@@ -99,9 +96,14 @@ def _list_local(paths: list[str], out: str | None, resolve: bool) -> Iterator[In
         folder, slash, name = path.rpartition("/")
         start, below_root = spellings(folder + slash)
         key = _key(name if named else below_root + name)
-        skip = outcome.problems[0] if outcome else None
-        file = InputFile("", size, str(mtime_ns), named, key, skip)
-        file.set_location(start + name)
+        location = start + name
+        file = InputFile(as_text(location), size, str(mtime_ns), named, key)
+        if file.path != location:
+            file.raw_path = os.fsencode(location)
+        if is_link:
+            file.target = as_text(os.path.realpath(location))
+        if outcome:
+            file.skip = outcome.problems[0]
         yield file
 
 
@@ -133,11 +135,6 @@ def unreadable(source: str, error: OSError) -> Outcome:
 def as_text(path: str) -> str:
     """A path fit to be stored, with any bytes that are not UTF-8 spelled out."""
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
-
-
-def link_target(file: InputFile) -> str | None:
-    is_link = file.is_local and os.path.islink(file.location)
-    return as_text(os.path.realpath(file.location)) if is_link else None
 
 
 def is_gone(path: str) -> bool:

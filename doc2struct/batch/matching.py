@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from doc2struct.batch.hashing import prefix_digests
 from doc2struct.batch.ledger import Entry
-from doc2struct.batch.listing import InputFile, as_text, is_gone, link_target, unreadable
+from doc2struct.batch.listing import InputFile, as_text, is_gone, unreadable
 from doc2struct.batch.output import Output
 from doc2struct.documents import Outcome
 
@@ -63,7 +63,7 @@ class Matcher:
         entry = Entry(match.path, file.size, file.stamp, spans=(), units=None)
         entry.moved_from = match.moved_from
         if match.path == file.path:
-            entry.target = link_target(file)
+            entry.target = file.target
         elif known:
             entry.target = known.target
         name = known.name if known else self._free_name(match.path)
@@ -84,7 +84,7 @@ class Matcher:
         path, inputs = file.path, self._output.inputs
         if path in inputs or not inputs:
             return path
-        real = link_target(file) or path
+        real = file.target or path
         if real in inputs:
             return real
         link = self._links.get(real)

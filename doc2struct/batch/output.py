@@ -94,6 +94,10 @@ class Output:
             for record in self._stored_records(shard).get(path, ()):
                 yield (shard, record.suffix), record
 
+    @property
+    def has_rivals(self) -> bool:
+        return bool(self._rivals)
+
     def rivals_of(self, entry: Entry) -> list[Entry]:
         """What others have published of the same input since this run started."""
         known = self.inputs.get(entry.path, []) + self.inputs.get(entry.moved_from or "", [])

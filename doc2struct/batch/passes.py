@@ -1,55 +1,26 @@
 """One pass over one input: reads the units that its task asks for, and keeps the account."""
 
-import mmap
 from collections import deque
 from collections.abc import Iterator
-from functools import cache
-from typing import BinaryIO
 
 from msgspec.structs import replace
 
 from doc2struct import sources
+from doc2struct._fast.watch.posts import Post
+from doc2struct.batch.contents import small_content, whole_content
 from doc2struct.batch.hashing import HashingReader, digest_of
 from doc2struct.batch.ledger import ONE_UNIT, Citation, Entry, Record, Span, add_unit
 from doc2struct.batch.listing import unreadable
 from doc2struct.batch.planning import Task
-from doc2struct.batch.posts import Post
 from doc2struct.documents import Content, Outcome
 from doc2struct.errors import problem_of
 from doc2struct.sources import Item, Selection
 
-WHOLE_FILE_BYTES = 16 << 20  # a file up to this size is read in one call
-SMALL_FILE_BYTES = 256 << 10  # such a one gets memory of its own, so that it can wait in a backlog
 BEFORE_ANY_UNIT = -1
 
 
 class _GiveUp(Exception):
     """Reading on would crash or hang again. Its message is the problem."""
-
-
-@cache
-def _file_buffer() -> memoryview:
-    """One for all files, since a pass ends before the next starts. Unused pages take no memory."""
-    return memoryview(mmap.mmap(-1, WHOLE_FILE_BYTES + 1, mmap.MAP_PRIVATE))
-
-
-def _whole(file: BinaryIO, listed_size: int) -> Content | None:
-    """A file's content, unless it is too large to hold, or has become so since it was listed."""
-    if listed_size > WHOLE_FILE_BYTES:
-        return None
-    if listed_size <= SMALL_FILE_BYTES:
-        if len(content := file.read(listed_size + 1)) == listed_size:
-            return content
-        file.seek(0)
-    buffer, size = _file_buffer(), 0
-    while count := file.readinto(buffer[size:]):  # type: ignore[attr-defined]
-        size += count
-        if size == listed_size:  # a read that stops just there has met the end
-            break
-    if size > WHOLE_FILE_BYTES:
-        file.seek(0)
-        return None
-    return buffer[:size].toreadonly()
 
 
 class Pass:
@@ -61,7 +32,6 @@ class Pass:
         self._work = task.work
         self._name = task.work.entry.name
         self.path = task.work.entry.path
-        post.open(self.path)
         self._reader: HashingReader | None = None
         self._hashed, self._digest = 0, ""
         self._latest = BEFORE_ANY_UNIT  # the highest unit that was met
@@ -144,34 +114,37 @@ class Pass:
     def _read(self) -> Iterator[Item]:
         file = self._work.file
         self._enter(BEFORE_ANY_UNIT)
+        if (small := small_content(file)) is not None:
+            yield from self._read_content(small)
+            return
         with file.open() as opened:
-            content: Content | HashingReader
-            if (whole := _whole(opened, file.size)) is not None:
-                content, self._hashed, self._digest = whole, len(whole), digest_of(whole)
-            else:
-                content = self._reader = HashingReader(opened)
-            found = sources.read_input(
-                content, self._name, self._selection, self._wants, named=file.named
-            )
-            for item in found:
-                yield from self._taken(item)
-            if self._reader:
-                self._reader.hash_up_to(file.size)
+            whole = whole_content(opened, file.size)
+            yield from self._read_content(HashingReader(opened) if whole is None else whole)
+
+    def _read_content(self, content: Content | HashingReader) -> Iterator[Item]:
+        file, name, settled = self._work.file, self._name, self._task.settled
+        if isinstance(content, HashingReader):
+            self._reader = content
+        else:
+            self._hashed, self._digest = len(content), digest_of(content)
+        found = sources.read_input(content, name, self._selection, self._wants, named=file.named)
+        for item in found:
+            unit = item.ordinal
+            if unit > self._latest:  # damage, or a file that was refused unread
+                self._wants(unit)
+            if self.blames:
+                yield from self._passed_over(unit)
+            if unit:
+                self._close_units_below(unit)
+            if self._open_units and not (settled and self.suffix_of(item) in settled):
+                yield item
+            self._post.show(self.path, unit)
+        if self._reader:
+            self._reader.hash_up_to(file.size)
         if self.blames:
             yield from self._passed_over(self._latest + 1, is_end=True)
         self._units = self._latest + 1
         self._close_units_below(self._units)
-
-    def _taken(self, item: Item) -> Iterator[Item]:
-        unit = item.ordinal
-        if unit > self._latest:  # damage, or a file that was refused unread
-            self._wants(unit)
-        if self.blames:
-            yield from self._passed_over(unit)
-        self._close_units_below(unit)
-        if self._open_units and self.suffix_of(item) not in self._task.settled:
-            yield item
-        self._post.show(unit)
 
     def _wants(self, unit: int) -> bool:
         self._latest = unit
@@ -179,16 +152,16 @@ class Pass:
         if not self._is_ours(unit) or (unit < len(covered) and covered[unit]):
             return False
         self._open_units.append(unit)
-        if self.blames.get((unit, None)):
+        if self.blames and self.blames.get((unit, None)):
             self._enter(BEFORE_ANY_UNIT - 1 - unit)  # passing over it is a spot of its own
             return False
         self._enter(unit)
         return True
 
     def _enter(self, unit: int) -> None:
-        if problem := self.blames.get((unit, None)):
+        if self.blames and (problem := self.blames.get((unit, None))):
             raise _GiveUp(problem)
-        self._post.show(unit)
+        self._post.show(self.path, unit)
 
     def _passed_over(self, end: int, is_end: bool = False) -> Iterator[Outcome]:
         """A failure for each open unit below `end` that could not be read without a crash."""

@@ -8,6 +8,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from doc2struct.batch.job import Spot
 from doc2struct.batch.ledger import (
     INTERRUPTED,
     UNREADABLE,
@@ -22,7 +23,6 @@ from doc2struct.batch.ledger import (
 from doc2struct.batch.listing import InputFile
 from doc2struct.batch.matching import Match, Matcher
 from doc2struct.batch.output import Output, shard_name
-from doc2struct.batch.posts import Spot
 from doc2struct.documents import Outcome
 from doc2struct.sources import NOT_SELECTED, Selection
 
@@ -77,9 +77,7 @@ class Planner:
         plan, pending = Plan(failures=matcher.failures), []
         for match in matcher.match(files, listed):
             plan.paths.append(match.path)
-            entries = self._output.inputs.get(match.moved_from or match.path, [])
-            is_done = match.same_as and (match.file.skip or self._is_finished(entries))
-            if is_done and not any(self._to_withdraw(match)):
+            if match.same_as and self._is_done(match):
                 plan.already_done += 1
                 if not match.is_news:
                     continue
@@ -91,7 +89,7 @@ class Planner:
     def task(self, work: Work) -> Task:
         known = self._output.inputs
         entries = known.get(work.entry.path) or known.get(work.entry.moved_from or "", [])
-        entries = [entry for entry in entries if entry.version == work.entry.version]
+        entries = entries and [entry for entry in entries if entry.version == work.entry.version]
         if not entries:
             return Task(work)
         if work.file.skip or self._is_finished(entries):
@@ -108,6 +106,13 @@ class Planner:
             and not any(covered[record.unit : record.unit + 1])
         )
         return Task(work, True, bytes(covered), settled, tuple(again.items()))
+
+    def _is_done(self, match: Match) -> bool:
+        entries = self._output.inputs[match.moved_from or match.path]
+        if len(entries) == 1 and entries[0].is_simply_done:  # as most are
+            return True
+        is_finished = bool(match.file.skip) or self._is_finished(entries)
+        return is_finished and not any(self._to_withdraw(match))
 
     def _is_finished(self, entries: list[Entry]) -> bool:
         return covers_all(self._covered(entries), entries) and not any(self._again(entries))
@@ -149,7 +154,7 @@ class Planner:
 
     def _withdraw(self, matches: list[Match]) -> None:
         removals: dict[int, _Removal] = defaultdict(_Removal)
-        for match in matches:
+        for match in matches if self._output.inputs else ():
             for entry, record in self._to_withdraw(match):
                 removals[entry.shard].add(match.moved_from or match.path, entry, record)
         if not removals:

@@ -6,9 +6,8 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from doc2struct.batch import machine
-from doc2struct.batch.job import Job
+from doc2struct.batch.job import Job, Place
 from doc2struct.batch.launching import Child
-from doc2struct.batch.posts import Place
 
 TICK_SECONDS = 0.05
 MEMORY_SHARE = 0.85  # of the machine's, unless the job sets a limit

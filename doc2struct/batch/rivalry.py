@@ -6,6 +6,8 @@ from doc2struct.batch.output import Output
 
 def yield_to_rivals(output: Output, ledger: Ledger) -> tuple[Revision, bool]:
     """What a finished shard may keep, and whether some input has to be planned again."""
+    if not (output.has_rivals or output.homes):
+        return [list(records) for records in ledger.records], False
     revision: Revision = []
     disputed = False
     for entry, records in zip(ledger.entries, ledger.records, strict=True):

@@ -8,7 +8,7 @@ import signal
 from contextlib import suppress
 
 from doc2struct import heartbeat
-from doc2struct.batch.posts import Post
+from doc2struct._fast.watch.posts import Post
 from doc2struct.batch.startup import import_pyarrow_alone, keep_freed_memory, unused_hidden
 
 YOUNG_OBJECTS = 2000  # between collections; a cycle may hold a whole document

@@ -8,11 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 
 from doc2struct.batch.dealing import WorkQueue
-from doc2struct.batch.job import Progress, Report, Stopped
+from doc2struct.batch.job import Progress, Report, Spot, Stopped
 from doc2struct.batch.ledger import Ledger
 from doc2struct.batch.output import Output
 from doc2struct.batch.planning import Planner, Work
-from doc2struct.batch.posts import Spot
 from doc2struct.batch.process import WorkerHandle, WorkerLost
 from doc2struct.batch.rivalry import yield_to_rivals
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import msgspec
 
+from doc2struct._fast.watch.posts import Post
 from doc2struct.batch.backlog import Backlog, failure_of
 from doc2struct.batch.job import Job, Report
 from doc2struct.batch.layouts import buffer_for
 from doc2struct.batch.ledger import Revision
 from doc2struct.batch.passes import Pass
 from doc2struct.batch.planning import Task
-from doc2struct.batch.posts import Post
 from doc2struct.batch.shards import Shard
 from doc2struct.batch.storage import storage_at
 from doc2struct.documents import Document
@@ -43,8 +43,6 @@ class Worker:
         self._tasks += msgspec.msgpack.decode(tasks, type=list[Task])
         report = self._report = Report()
         deadline = time.monotonic() + SLICE_SECONDS
-        if self._pass:
-            self._post.open(self._pass.path)
         while (self._tasks or self._pass) and not report.is_due and time.monotonic() < deadline:
             report.is_due = next(self._steps) or self._shard.is_due
         self._backlog.convert()

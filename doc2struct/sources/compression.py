@@ -6,9 +6,10 @@ from typing import Protocol, cast
 from doc2struct.documents import Content
 from doc2struct.errors import InputError
 from doc2struct.sources.items import CORRUPT, TRUNCATED
-from doc2struct.sources.streams import Stream
+from doc2struct.sources.streams import WHOLE_BYTES, Stream
 
 INPUT_BYTES = 1 << 17
+PIECE_BYTES = 1 << 15  # for more, Python's decompressors fill several blocks, and then join them
 ZSTD_WINDOW_LOG = 31  # what `zstd --long=31` needs
 
 
@@ -67,34 +68,32 @@ class _Frames:
         self._packed = packed
         self._codec = codec
         self._frame, self._error = CODECS[codec]()
+        self._most = WHOLE_BYTES if codec == "gzip" else PIECE_BYTES  # isal fills just one block
 
     def pull(self, size: int) -> bytes:
         while True:
+            frame = self._frame
             data: Content = b""
-            if self._frame.eof:
-                if not (data := self._after_padding(self._frame.unused_data)):
+            starved = False
+            if frame.eof:
+                if not (data := self._after_padding(frame.unused_data)):
                     return b""
-                self._frame, _ = CODECS[self._codec]()
-            elif self._frame.needs_input:
+                frame = self._frame = CODECS[self._codec]()[0]
+            elif frame.needs_input:
                 data = self._packed.read_some(INPUT_BYTES)
-            starved = self._frame.needs_input and not data
-            if piece := self._decode(data, size):
-                return piece
-            if starved and not self._frame.eof:
-                place = f"{self._packed.position:,}"
-                raise InputError(TRUNCATED, f"the {self._codec} data is cut off at byte {place}")
+                starved = not data
+            try:
+                if piece := frame.decompress(data, min(size, self._most)):
+                    return piece
+            except self._error as error:
+                cause = f"is damaged before byte {self._packed.position:,} ({error})"
+                raise InputError(CORRUPT, f"the {self._codec} data {cause}") from None
+            if starved and not frame.eof:
+                cause = f"is cut off at byte {self._packed.position:,}"
+                raise InputError(TRUNCATED, f"the {self._codec} data {cause}")
 
     def _after_padding(self, data: bytes) -> bytes:
         while not (data := data.lstrip(b"\0")):
             if not (data := bytes(self._packed.read_some(INPUT_BYTES))):
                 break
         return data
-
-    def _decode(self, data: Content, size: int) -> bytes:
-        try:
-            return self._frame.decompress(data, size)
-        except self._error as error:
-            place = f"before byte {self._packed.position:,}"
-            raise InputError(
-                CORRUPT, f"the {self._codec} data is damaged {place} ({error})"
-            ) from None

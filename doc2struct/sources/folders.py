@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     size: int = 0
     mtime_ns: int = 0
     outcome: Outcome | None = None  # why it is not to be read
+    is_link: bool = False
 
 
 def walk(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Iterator[Entry]:
@@ -45,10 +46,12 @@ class _Walk:
         while pending:
             for path in pending[-1]:
                 try:
-                    status = os.stat(path)
+                    status = os.lstat(path)
+                    if is_link := stat.S_ISLNK(status.st_mode):
+                        status = os.stat(path)
                     if stat.S_ISREG(status.st_mode):
                         if path not in self._named_files:
-                            yield self._file(path, status)
+                            yield self._file(path, status, is_link)
                     elif not stat.S_ISDIR(status.st_mode):
                         yield _left_out(path, noise.SPECIAL_FILE)
                     elif self._is_excluded(status):
@@ -65,13 +68,13 @@ class _Walk:
             else:
                 pending.pop()
 
-    def _file(self, path: str, status: os.stat_result) -> Entry:
+    def _file(self, path: str, status: os.stat_result, is_link: bool) -> Entry:
         original = noise.original_of(path)
         if path in self._roots:
             self._named_files.add(path)
             original = original if original in self._roots else None
         outcome = noise.second_copy(path) if original and os.path.isfile(original) else None
-        return Entry(path, status.st_size, status.st_mtime_ns, outcome)
+        return Entry(path, status.st_size, status.st_mtime_ns, outcome, is_link)
 
     def _is_excluded(self, folder: os.stat_result) -> bool:
         """Asked anew for each folder, since an output folder may appear during the walk."""

@@ -78,13 +78,13 @@ def read_input(
     *,
     named: bool = False,
 ) -> Iterator[Item]:
-    """Yield a Document or an Outcome for everything in one file.
+    """A Document or an Outcome for everything in one file.
 
     A lone document's source is `name`. So is that of damage that ends the file, which comes last
     whatever `wanted` says. Errors of I/O are raised. A file that the user `named` is read even if
     its name or type marks it as noise.
     """
-    yield from _Layer(selection, wanted or everything, named).read(Stream.of(content), name, {})
+    return iter(_Layer(selection, wanted or everything, named).read(Stream.of(content), name, {}))
 
 
 @dataclass(slots=True)

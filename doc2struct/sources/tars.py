@@ -2,10 +2,10 @@
 
 import re
 import tarfile
-import zlib
 from collections.abc import Iterator
-from typing import IO, NamedTuple, cast
+from typing import IO, cast
 
+from doc2struct._fast.envelope.ustar import has_magic, plain_header
 from doc2struct.documents import Content
 from doc2struct.errors import InputError
 from doc2struct.sources.items import CORRUPT, TRUNCATED
@@ -15,20 +15,11 @@ from doc2struct.sources.streams import CHUNK_BYTES, Stream
 
 MAX_HEADER_BYTES = 1 << 20  # of a long name or of extended attributes
 _END_MARKER = bytes(tarfile.BLOCKSIZE)
-_MAGIC = slice(257, 262)
 _HEADER_ERRORS = (tarfile.TarError, ValueError, IndexError, OverflowError, RecursionError)
-# The header of an ordinary file, with its name, size and checksum: what most members have.
-_PLAIN_HEADER = re.compile(
-    rb"(?=([^\0]{1,99})(?<!/)\0).{124}([0-7]{11})[\0 ].{12}([0-7]{6})\0 0.{100}ustar.{83}\0", re.S
-)
-_CHECKSUM = slice(148, 156)
-_CHECKSUM_AS_BLANKS = 8 * ord(" ")
+# The extended header that Python's and pax's archives have before every member.
+_ONLY_TIMES = re.compile(rb"(?:\d+ [acm]time=[\d.]+\n)+")
 
-
-class _Entry(NamedTuple):
-    name: str
-    size: int
-    is_file: bool = True
+_Entry = tuple[str, int | None]  # a name, and a size if it is that of a file
 
 
 class _Headers:
@@ -58,10 +49,10 @@ def tar_members(stream: Stream) -> Iterator[Member]:
     more = True
     while more:  # archives may be joined end to end
         headers = _Headers(stream)
-        for name, size, is_file in _entries(headers, stream):
-            name, end = name.removeprefix("./"), stream.position + size
-            if is_file:
-                padding = -size % tarfile.BLOCKSIZE
+        for name, size in _entries(headers, stream):
+            name = name.removeprefix("./")
+            if size is not None:
+                end, padding = stream.position + size, -size % tarfile.BLOCKSIZE
                 yield Member(name, _content(stream, size, padding))
                 stream.skip(end + padding - stream.position)
                 if stream.position < end:
@@ -102,8 +93,9 @@ def _check_sequel(stream: Stream, distance: int) -> None:
     from a header that was bad before it was compressed.
     """
     held = stream.peek(distance + tarfile.BLOCKSIZE)
-    block = bytes(held[distance : distance + tarfile.BLOCKSIZE])
-    if block[_MAGIC] == b"ustar" or stream.size is not None or _may_follow(block):
+    if stream.size is not None or has_magic(held, distance):
+        return
+    if _may_follow(bytes(held[distance : distance + tarfile.BLOCKSIZE])):
         return
     stream.abandon()
     if stream.damage and stream.damage.code == CORRUPT:
@@ -131,25 +123,27 @@ def _entries(headers: _Headers, stream: Stream) -> Iterator[_Entry]:
             if info.isdir():
                 continue
             is_file = info.isreg() and not info.issparse()
-            yield _Entry(info.name, info.size, is_file)
-            while is_file and not archive.pax_headers and (plain := _plain_entry(stream)):
-                padding = -plain.size % tarfile.BLOCKSIZE
-                archive.offset = stream.position + plain.size + padding
+            yield info.name, info.size if is_file else None
+            while is_file and not archive.pax_headers and (plain := _plain_file(stream)):
+                archive.offset = stream.position + plain[1] + -plain[1] % tarfile.BLOCKSIZE
                 yield plain
     except _HEADER_ERRORS:
         headers.latest = b""
 
 
-def _plain_entry(stream: Stream) -> _Entry | None:
-    """Pass the next header if it is a plain one, for which `tarfile` takes ten times as long."""
-    block = bytes(stream.peek(tarfile.BLOCKSIZE)[: tarfile.BLOCKSIZE])
-    if len(block) < tarfile.BLOCKSIZE or not (found := _PLAIN_HEADER.match(block)):
+def _plain_file(stream: Stream) -> tuple[str, int] | None:
+    """Pass the next member's headers if they are an ordinary file's, and give its name and size."""
+    end = tarfile.BLOCKSIZE
+    header = plain_header(stream.peek(end))
+    if header and header[0] == tarfile.XHDTYPE and 0 < header[2] <= tarfile.BLOCKSIZE:
+        held = stream.peek(end + 2 * tarfile.BLOCKSIZE)
+        if _ONLY_TIMES.fullmatch(held, end, end + header[2]):
+            header = plain_header(held[end + tarfile.BLOCKSIZE :])
+            end += 2 * tarfile.BLOCKSIZE
+    if not header or header[0] != tarfile.REGTYPE:
         return None
-    byte_sum = zlib.adler32(block, 0) & 0xFFFF  # so is Adler's low half, for all but odd headers
-    if byte_sum - sum(block[_CHECKSUM]) + _CHECKSUM_AS_BLANKS != int(found[3], 8):
-        return None
-    stream.read(tarfile.BLOCKSIZE)
-    return _Entry(found[1].decode(errors="backslashreplace"), int(found[2], 8))
+    stream.read(end)
+    return header[1:]
 
 
 def _skip_padding(stream: Stream) -> bool:

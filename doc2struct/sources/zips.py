@@ -9,16 +9,20 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import IO, cast
 
+import deflate
+
+from doc2struct.documents import Content
 from doc2struct.errors import InputError
 from doc2struct.sources.items import CORRUPT, TRUNCATED
 from doc2struct.sources.members import METADATA, ArchiveDamage, Member
 from doc2struct.sources.noise import SPECIAL_FILE
-from doc2struct.sources.streams import CHUNK_BYTES, Stream
+from doc2struct.sources.streams import CHUNK_BYTES, WHOLE_BYTES, Stream
 
 _OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _BAD_DATA = (
     zipfile.BadZipFile,
     zlib.error,
+    deflate.DeflateError,
     lzma.LZMAError,
     EOFError,
     ValueError,
@@ -30,6 +34,9 @@ _MODE_SHIFT, _MODE_MASK = 16, 0xFFFF
 _LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
 _DESCRIPTOR = struct.Struct("<4sIII")
 _LOCAL_MAGIC, _DESCRIPTOR_MAGIC = b"PK\x03\x04", b"PK\x07\x08"
+
+_Open = Callable[[zipfile.ZipInfo], IO[bytes]]
+_Read = Callable[[int], Content]
 
 
 def zip_members(stream: Stream, limit: int) -> Iterator[Member]:
@@ -53,20 +60,20 @@ def _reading_order(info: zipfile.ZipInfo) -> tuple[str, bool]:
     return folder, not name.startswith(METADATA)
 
 
-def _member(info: zipfile.ZipInfo, open_member: Callable[[zipfile.ZipInfo], IO[bytes]]) -> Member:
+def _member(info: zipfile.ZipInfo, open_member: _Open) -> Member:
     if info.flag_bits & _ENCRYPTED:
         return Member(info.filename, InputError("unreadable_member", "the member is encrypted"))
     if stat.S_ISLNK(info.external_attr >> _MODE_SHIFT & _MODE_MASK):
         return Member(info.filename, SPECIAL_FILE)
-    content: IO[bytes] | None = None
+    read: _Read | None = None
 
-    def pull(size: int) -> bytes:
-        nonlocal content
+    def pull(size: int) -> Content:
+        nonlocal read
         try:
             if info.header_offset < 0:
                 raise zipfile.BadZipFile("its place is outside the archive")
-            content = content or open_member(info)
-            return content.read(size)
+            read = read or _reader(info, open_member)
+            return read(size)
         except NotImplementedError as error:
             raise InputError("unreadable_member", str(error)) from None
         except (*_BAD_DATA, OSError) as error:
@@ -76,6 +83,21 @@ def _member(info: zipfile.ZipInfo, open_member: Callable[[zipfile.ZipInfo], IO[b
             raise InputError(CORRUPT, f"the zip member is damaged ({error})") from None
 
     return Member(info.filename, Stream(pull, info.file_size))
+
+
+def _reader(info: zipfile.ZipInfo, open_member: _Open) -> _Read:
+    """A member that can be held whole goes to libdeflate, which is twice as quick as zlib."""
+    size, checksum = info.file_size, info.CRC
+    is_small = size > 0 and max(size, info.compress_size) <= WHOLE_BYTES
+    if info.compress_type != zipfile.ZIP_DEFLATED or not is_small:
+        return open_member(info).read
+    # So that `zipfile` checks its header, and then hands its bytes over as they are.
+    info.compress_type, info.file_size = zipfile.ZIP_STORED, info.compress_size
+    del info.CRC
+    content = deflate.deflate_decompress(open_member(info).read(WHOLE_BYTES), size)
+    if deflate.crc32(content) != checksum:
+        raise zipfile.BadZipFile("its checksum is wrong")
+    return Stream.of(content).read
 
 
 def _salvaged(file: IO[bytes]) -> Iterator[Member]:

@@ -1,0 +1,1 @@
+"""What lets a supervisor watch its workers."""
