@@ -5,6 +5,7 @@ linear, and 100 quadratic. Exits 1 if time or memory grows over 30 times.
 """
 
 import argparse
+import json
 import multiprocessing
 import resource
 import sys
@@ -14,9 +15,10 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import doc2struct
+from doc2struct.rules import RulesLike
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from limits.shapes import SHAPES, document
+from limits.shapes import RULES, SHAPES, document
 
 MOST_GROWTH = 30
 # Less than this is lost in the noise.
@@ -28,12 +30,12 @@ def peak_megabytes() -> float:
     return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def cost(name: str, size: int, rules: str) -> tuple[float, float, str]:
-    """CPU seconds, megabytes beyond the input's, and the cause of a refusal."""
-    data, refusal = document(name, size), ""
+def cost(data: bytes, rules: RulesLike) -> tuple[float, float, str]:
+    """CPU seconds, megabytes beyond the input's, and what was refused."""
     before, start = peak_megabytes(), time.process_time()
     try:
-        doc2struct.parse_arrow(data, rules)
+        problems = doc2struct.parse_arrow(data, rules).schema.metadata[b"problems"]
+        refusal = "; ".join(json.loads(problems))
     except doc2struct.InputError as error:
         refusal = error.problem
     return time.process_time() - start, peak_megabytes() - before, refusal
@@ -43,14 +45,14 @@ def main() -> int:
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("--size", type=float, default=10, metavar="MB", help="the larger size")
     cli.add_argument("--only", default="", metavar="TEXT", help="shapes whose name holds TEXT")
-    cli.add_argument("--rules", default="SEC:10-K")
+    cli.add_argument("--rules", default=RULES)
     args = cli.parse_args()
     warnings.simplefilter("ignore", doc2struct.PartialResultWarning)
-    doc2struct.parse_arrow(Path(__file__).parents[1] / "examples/submission.nc", args.rules)
+    doc2struct.parse_arrow(Path(__file__).parents[1] / "examples", args.rules)
 
     def measure(name: str, megabytes: float) -> tuple[float, float, str]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
-            return process.submit(cost, name, int(megabytes * 1e6), args.rules).result()
+            return process.submit(cost, document(name, int(megabytes * 1e6)), args.rules).result()
 
     print(f"{'shape':46}{'seconds':>8}{'growth':>7}{'MB':>7}{'growth':>7}")
     worst = 0.0

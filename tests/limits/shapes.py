@@ -3,6 +3,10 @@
 In a part that repeats, @ stands for the number of the repeat.
 """
 
+from functools import partial
+
+from limits import pdf_shapes
+
 PROSE = "The company makes pumps, and it has sold them to the farms of three states for many years"
 BREAK = "<hr style='page-break-after:always'>"
 ROW = "<tr><td>Sales<td>$<td>1,204<td>(312<td>)"
@@ -109,20 +113,12 @@ SUBMISSIONS = {
     "cut lines": (DOCUMENT, "a" * 1023 + "\n"),
 }
 END = "Finis"
+RULES = {"extends": "SEC:10-K", "adapters": {"pdf": {"ocr": "off"}}}
 
 
-def _framed(kind, shapes, opening, closing):
-    return {f"{kind}: {name}": (opening, parts, closing) for name, parts in shapes.items()}
+def _repeated(parts, size):
+    count = size // len("".join(parts[1::2]).replace("@", "12345"))
 
-
-SHAPES = {
-    **_framed("html", HTML, "<html><body>", f"<p>{END}</html>"),
-    **_framed("text", TEXT, "<PAGE>\n", f"\n\n{END}\n"),
-    **_framed("submission", SUBMISSIONS, "<SUBMISSION>\n", f"\n\n{END}{CLOSE}</SUBMISSION>\n"),
-}
-
-
-def repeated(parts, count):
     def times(part):
         if "@" not in part:
             return part * count
@@ -131,8 +127,30 @@ def repeated(parts, count):
     return "".join(times(part) if at % 2 else part for at, part in enumerate(parts))
 
 
+def _framed(kind, shapes, frame, shrunk=1):
+    def make(parts, size):
+        return frame(_repeated(parts, size // shrunk))
+
+    return {f"{kind}: {name}": partial(make, parts) for name, parts in shapes.items()}
+
+
+# Each makes its document at about the given number of bytes.
+SHAPES = {
+    **_framed("html", HTML, lambda body: f"<html><body>{body}<p>{END}</html>".encode()),
+    **_framed("text", TEXT, lambda body: f"<PAGE>\n{body}\n\n{END}\n".encode()),
+    **_framed(
+        "submission",
+        SUBMISSIONS,
+        lambda body: f"<SUBMISSION>\n{body}\n\n{END}{CLOSE}</SUBMISSION>\n".encode(),
+    ),
+    # A page of 10 MB would pass the limit on glyphs.
+    **_framed("pdf page", pdf_shapes.PAGES, partial(pdf_shapes.tall_page, ending=END), shrunk=5),
+    **{
+        f"pdf: {name}": partial(pdf_shapes.whole_file, name, ending=END)
+        for name in pdf_shapes.FILES
+    },
+}
+
+
 def document(name, size):
-    """The shape, at about this many bytes."""
-    opening, parts, closing = SHAPES[name]
-    count = size // len("".join(parts[1::2]).replace("@", "12345"))
-    return (opening + repeated(parts, count) + closing).encode()
+    return SHAPES[name](size)

@@ -2,12 +2,13 @@
 
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import psutil
 import pytest
 from limits.shapes import document
-from pdf_reader.handmade import line, many_pages
+from pdf_reader.handmade import line, many_pages, one_page, stream
 from properties.authors import AUTHORS
 
 import doc2struct
@@ -54,6 +55,15 @@ def test_a_failed_allocation_is_an_error_that_spoils_nothing(format):
     assert [last] == endings(data, "none")
     assert "MemoryError" in capped
     assert set(capped) <= {"MemoryError", last}
+
+
+def test_a_failed_allocation_within_mupdf_is_not_taken_for_damage():
+    """With its table of offsets lost, the file's object streams are unpacked as it is opened."""
+    packed = zlib.compress(b"9 0 [" + b"1 " * 1_500_000)
+    holder = stream(packed, "/Type/ObjStm/N 1/First 4/Filter/FlateDecode")
+    data = one_page(line("Kept"), objects=[holder]).replace(b"startxref", b"")
+    capped, free = endings(data, 16, "none")
+    assert (capped, free[:3]) == ("MemoryError", "ok:")
 
 
 def test_memory_stays_flat_over_100_000_documents():

@@ -2,7 +2,7 @@
 
 import pyarrow.compute as pc
 import pytest
-from limits.shapes import CLOSE, DOCUMENT, END, SHAPES, document
+from limits.shapes import CLOSE, DOCUMENT, END, RULES, SHAPES, document
 
 import doc2struct
 
@@ -17,7 +17,8 @@ def last_words(table):
 
 @pytest.mark.parametrize("name", [name for name in SHAPES if name not in REFUSED])
 def test_a_shape_is_read_to_its_end(name):
-    table = doc2struct.parse_arrow(document(name, SIZE), "SEC:10-K")
+    size = SIZE // 3 if name.startswith("pdf:") else SIZE  # pages are slower than lines
+    table = doc2struct.parse_arrow(document(name, size), RULES)
     assert END in last_words(table)
     assert table.schema.metadata[b"status"] == b"ok"
 

@@ -15,9 +15,14 @@ from doc2struct._fast.pdf.objects import listed_offset, plain_source
 from doc2struct.documents import Content
 from doc2struct.errors import InputError
 
+# With a file that is in memory, MuPDF's only system error is a failed allocation.
+_OUT_OF_MEMORY = mupdf.FzErrorSystem
 # What MuPDF and PyMuPDF raise on a damaged file.
 # The bindings raise TypeError in place of an error whose message is not UTF-8.
-ENGINE_ERRORS = (mupdf.FzErrorBase, RuntimeError, TypeError, ValueError)
+ENGINE_ERRORS: tuple[type[Exception], ...] = (
+    *(kind for kind in mupdf.FzErrorBase.__subclasses__() if kind is not _OUT_OF_MEMORY),
+    *(RuntimeError, TypeError, ValueError),
+)
 IN_USE, PACKED = "n", "o"  # cross-reference entries that give an offset, and an object stream
 READ_SIZE = 1 << 20
 
@@ -28,7 +33,8 @@ _lock = threading.RLock()
 
 
 class exclusive:
-    """Within this, we have MuPDF, which is not thread-safe, to ourselves, and it prints nothing."""
+    """Within this, we have MuPDF, which is not thread-safe, to ourselves. It prints nothing, and
+    its failed allocations raise MemoryError."""
 
     def __enter__(self) -> None:
         _lock.acquire()
@@ -36,13 +42,15 @@ class exclusive:
         self._logged = len(pymupdf.JM_mupdf_warnings_store)
         pymupdf.JM_mupdf_show_errors = pymupdf.JM_mupdf_show_warnings = False
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
         try:
             _c.ll_fz_flush_warnings()
             del pymupdf.JM_mupdf_warnings_store[self._logged :]
         finally:
             pymupdf.JM_mupdf_show_errors, pymupdf.JM_mupdf_show_warnings = self._shown
             _lock.release()
+        if isinstance(error, _OUT_OF_MEMORY):
+            raise MemoryError(error.m_text) from None
 
 
 class Engine:

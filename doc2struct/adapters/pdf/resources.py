@@ -40,16 +40,22 @@ class Library:
         self._fonts: dict[int, tuple[Any, Font, bool]] = {}
         self._xobjects: dict[int, XObject | None] = {}
         self._states: dict[int | bytes, StateChanges] = {}
-        self._cleared_at = 0
+        self._pages_since_clearing = 0
+        self._clear_at = 0  # in work spent
 
     def begin_page(self) -> None:
         self.met_unsupported_font, self.largest_image = False, 0
-        if self.file.budget.spent - self._cleared_at > FORGET_AFTER:
+        budget = self.file.budget
+        if self._pages_since_clearing <= 1:
+            # A first page loads what all share. If that counted, each page might load it again.
+            self._clear_at = budget.spent + FORGET_AFTER
+        elif budget.spent > self._clear_at:
             self.clear()
-        self.file.budget.begin_page()
+        self._pages_since_clearing += 1
+        budget.begin_page()
 
     def clear(self) -> None:
-        self._cleared_at = self.file.budget.spent
+        self._pages_since_clearing = 0
         self.file.forget()
         self.tags.forget()
         self._states.clear()
