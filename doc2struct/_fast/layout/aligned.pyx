@@ -4,19 +4,22 @@ from libc.stdint cimport int32_t
 
 from doc2struct._fast.layout.columns cimport measure_table
 from doc2struct._fast.layout.contents cimport is_contents
+from doc2struct._fast.layout.lines cimport (
+    count_values, gap_above, is_in_series, is_in_sweep, is_marked, last_member, last_word, line_at,
+    member, starts_lower,
+)
 from doc2struct._fast.layout.lookalikes cimport is_aligned_table
 from doc2struct._fast.layout.rows cimport find_rows
 from doc2struct._fast.layout.sheet cimport (
     FLOWING, FLUSH, LABEL, LOWER_START, MARKER, NUMERIC, WIDE_RULE, YEAR, Item, Line, Sheet,
-    block_at, center, count_values, gap_above, is_in_series, is_in_sweep, is_marked, last_member,
-    last_word, line_at, member, middle, near, shared_width, starts_lower, stroke_cover, width,
-    word_after,
+    block_at, word_after,
 )
+from doc2struct._fast.layout.strokes cimport stroke_cover
 from doc2struct._fast.layout.table cimport Table
 from doc2struct._fast.layout.wording cimport (
     ends_clause, has_columns, last_char, starts_caption, starts_credit,
 )
-from doc2struct._fast.pdf.page cimport Box, union_of
+from doc2struct._fast.pdf.geometry cimport Box, mid_x, mid_y, near, shared_width, union_of, width
 
 cdef enum:
     LONGEST_LONE_CELL = 6  # words
@@ -105,8 +108,8 @@ cdef inline bint has_values(Sheet sheet, const Line* line) noexcept nogil:
 
 
 cdef inline float rule_above(Sheet sheet, const Line* line, Box box) noexcept nogil:
-    cdef float top = middle((line - 1).box)
-    return stroke_cover(sheet.levels, top, middle(line.box), box.x0, box.x1, True)
+    cdef float top = mid_y((line - 1).box)
+    return stroke_cover(sheet.levels, top, mid_y(line.box), box.x0, box.x1, True)
 
 
 cdef void grow(Sheet sheet, Growth* growth, Py_ssize_t first, Py_ssize_t end) noexcept nogil:
@@ -281,7 +284,7 @@ cdef bint is_over_columns(Sheet sheet, const Growth* growth, const Line* line) n
     if member(sheet, line, 0).words > 5 and last_char(sheet, last_word(sheet, line)) == c'.':
         return False
     # What is centred on the whole table is its title.
-    return not near(center(line.box), center(box), 1.5 * line.size) or (
+    return not near(mid_x(line.box), mid_x(box), 1.5 * line.size) or (
         0 < rule_above(sheet, line + 1, box) < WIDE_RULE
     )
 

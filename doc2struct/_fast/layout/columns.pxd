@@ -1,5 +1,5 @@
 from doc2struct._fast.layout.table cimport Table
-from doc2struct._fast.pdf.page cimport Box
+from doc2struct._fast.pdf.geometry cimport Box
 
 
 # Takes these lines, and finds where their header ends and their columns lie.

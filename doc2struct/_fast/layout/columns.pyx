@@ -5,21 +5,19 @@ from libc.string cimport memset
 
 from doc2struct._fast.core.array cimport zeroed
 from doc2struct._fast.layout.header cimport count_header_lines
-from doc2struct._fast.layout.sheet cimport (
-    FLUSH, MARKER, NUMBERED, NUMERIC, Item, Line, Stroke, center, count_values, first_stroke,
-    gap_above, height, member, middle, stroke_cover, width,
-)
+from doc2struct._fast.layout.lines cimport count_values, gap_above, member
+from doc2struct._fast.layout.sheet cimport FLUSH, MARKER, NUMBERED, NUMERIC, Item, Line, Stroke
+from doc2struct._fast.layout.strokes cimport DOUBLE_RULE, first_stroke, stroke_cover
 from doc2struct._fast.layout.table cimport (
     MOST_COLUMNS, MOST_HEADER_LINES, Column, Table, bit, column_at, table_line, tier_at,
 )
-from doc2struct._fast.pdf.page cimport Box, union_of
+from doc2struct._fast.pdf.geometry cimport Box, height, mid_x, mid_y, union_of, width
 
 cdef enum:
     BINS = 768  # across the table
     FEWEST_SPLIT_LINES = 3  # that divide a ruled column
 
 cdef float WIDE_BAND = 0.5
-cdef float DOUBLE_RULE = 4  # points between two rules that are one border
 cdef float STAGGER = 0.2  # by which the lines of cells centred on each other overlap
 cdef float SHORTEST_UPRIGHT = 0.8
 
@@ -56,7 +54,7 @@ cdef int measure_table(
 
 
 cdef float division_above(Table table, const Line* line) noexcept nogil:
-    cdef float top = middle((line - 1).box), bottom = middle(line.box)
+    cdef float top = mid_y((line - 1).box), bottom = mid_y(line.box)
     cdef Box box = table.box
     cdef float cover = stroke_cover(table.sheet.levels, top, bottom, box.x0, box.x1, True)
     if 0 < cover < WIDE_BAND:  # a patch of colour within a row divides nothing
@@ -173,7 +171,7 @@ cdef void join_exclusive_columns(Table table) noexcept nogil:
         line = table_line(table, index)
         above, filled = filled if index and gap_above(line) < -STAGGER else 0, 0
         for at in range(line.count):
-            filled |= bit(column_at(table, center(member(table.sheet, line, at).box)))
+            filled |= bit(column_at(table, mid_x(member(table.sheet, line, at).box)))
         for column in range(table.column_count):
             if (filled | above) & bit(column):
                 beside[column] |= filled | above
@@ -243,9 +241,9 @@ cdef bint divides_column(Table table, Py_ssize_t column) noexcept nogil:
         for at in range(line.count):
             phrase = member(table.sheet, line, at)
             crossed += line.count > 1 and phrase.box.x0 < cut < phrase.box.x1
-            if start < center(phrase.box) < cut:
+            if start < mid_x(phrase.box) < cut:
                 left |= phrase.traits & (MARKER | NUMERIC) != MARKER
-            right |= cut < center(phrase.box) < end
+            right |= cut < mid_x(phrase.box) < end
         both += left and right
         used += right
     body = table.count - table.header_lines
@@ -268,7 +266,7 @@ cdef bint parts_amounts(Table table, Py_ssize_t column) noexcept nogil:
             parted += (
                 left.box.x1 <= cut <= right.box.x0
                 and right.traits & (NUMERIC | NUMBERED) == NUMERIC
-                and column_at(table, center(right.box)) == column
+                and column_at(table, mid_x(right.box)) == column
                 and (left.traits & NUMERIC != 0 or at == 1 and not left.traits & MARKER)
                 and not has_ruled_cut(table, left.box.x1, right.box.x0)
             )
@@ -297,7 +295,7 @@ cdef void measure_columns(Table table) noexcept nogil:
         line = table_line(table, index)
         for at in range(line.count):
             phrase = member(table.sheet, line, at)
-            place = column_at(table, phrase.box.x0 if line.count == 1 else center(phrase.box))
+            place = column_at(table, phrase.box.x0 if line.count == 1 else mid_x(phrase.box))
             column = table.columns + place
             tier_at(table, index).filled |= bit(place)
             if phrase.traits & NUMERIC:

@@ -1,9 +1,8 @@
 """Knows a list of contents, which stands in columns but is no table."""
 
 from doc2struct._fast.core.chars cimport is_digit
-from doc2struct._fast.layout.sheet cimport (
-    INTEGER, LEADER, NUMERIC, YEAR, Item, Line, Sheet, first_word, last_member, line_at, member,
-)
+from doc2struct._fast.layout.lines cimport first_word, last_member, line_at, member
+from doc2struct._fast.layout.sheet cimport INTEGER, LEADER, NUMERIC, YEAR, Item, Line, Sheet
 from doc2struct._fast.layout.wording cimport has_columns, integer_value, is_among
 from doc2struct._fast.pdf.page cimport ROLE_CONTENTS
 

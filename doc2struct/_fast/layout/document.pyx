@@ -8,6 +8,7 @@ from doc2struct._fast.layout.flow cimport find_blocks
 from doc2struct._fast.layout.grids cimport find_grids
 from doc2struct._fast.layout.headings cimport weigh_headings
 from doc2struct._fast.layout.hyphens cimport Hyphenation
+from doc2struct._fast.layout.joins cimport join_across_columns
 from doc2struct._fast.layout.orientation cimport orient
 from doc2struct._fast.layout.outline cimport Outline, tag_headings
 from doc2struct._fast.layout.phrases cimport find_phrases
@@ -16,9 +17,10 @@ from doc2struct._fast.layout.roles cimport assign_roles
 from doc2struct._fast.layout.scribe cimport Scribe, write_blocks
 from doc2struct._fast.layout.sheet cimport Sheet
 from doc2struct._fast.layout.strips cimport Order
-from doc2struct._fast.layout.strokes cimport join_strokes, mark_underlines
+from doc2struct._fast.layout.strokes cimport join_strokes
 from doc2struct._fast.layout.sweeps cimport find_sweeps
 from doc2struct._fast.layout.table cimport Table
+from doc2struct._fast.layout.underlines cimport mark_underlines
 from doc2struct._fast.pdf.page cimport Page
 
 
@@ -57,6 +59,7 @@ cdef class Layout:
             find_grids(self.sheet, self.table)
             find_blocks(self.sheet, self.order, self.table)
             assign_roles(self.sheet)
+            join_across_columns(self.sheet)
             tag_headings(self.sheet, self.outline)
             weigh_headings(self.sheet, self.run_in_headings)
             write_blocks(self.sheet, self.scribe)

@@ -5,9 +5,12 @@ from libc.stdint cimport int32_t
 from doc2struct._fast.core.array cimport push
 from doc2struct._fast.layout.sheet cimport (
     BACKDROP, FLOWING, LABEL, NUMERIC, OBSTACLE, PICTURE, Item, Sheet, add_item, first_phrase,
-    height, holds_centre, item_at, near, overlaps, padded, width,
+    item_at,
 )
-from doc2struct._fast.pdf.page cimport Box, Fill, Picture, union_of
+from doc2struct._fast.pdf.geometry cimport (
+    Box, area_of, height, holds_centre, near, overlaps, padded, union_of, width,
+)
+from doc2struct._fast.pdf.page cimport Fill, Picture
 
 cdef enum:
     MOST_DRAWINGS = 64
@@ -31,7 +34,7 @@ cdef int find_figures(Sheet sheet) except -1 nogil:
     sheet.boxes.count = 0
     for at in range(sheet.page.shapes.count):
         if max(width(shapes[at]), height(shapes[at])) > SMALLEST_SHAPE * sheet.body_size:
-            if width(shapes[at]) * height(shapes[at]) < sheet.page.width * sheet.page.height / 3:
+            if area_of(shapes[at]) < sheet.page.width * sheet.page.height / 3:
                 gather(sheet, shapes[at])
     find_bars(sheet, True)
     find_bars(sheet, False)
@@ -67,12 +70,12 @@ cdef bint is_mostly_bare(Sheet sheet, Box box) noexcept nogil:
     for at in range(first_phrase(sheet, box.y0), first_phrase(sheet, box.y1)):
         phrase = item_at(sheet, at)
         if holds_centre(box, phrase.box):
-            ink += width(phrase.box) * height(phrase.box)
+            ink += area_of(phrase.box)
             prose += phrase.traits & FLOWING != 0 and phrase.words > LONGEST_LABEL
             held += 1
-    if held and width(box) * height(box) > sheet.page.width * sheet.page.height / 2:
+    if held and area_of(box) > sheet.page.width * sheet.page.height / 2:
         return False
-    return prose < 2 and ink < MOST_INK * width(box) * height(box)
+    return prose < 2 and ink < MOST_INK * area_of(box)
 
 
 cdef bint holds_amounts(Sheet sheet, Box box) noexcept nogil:

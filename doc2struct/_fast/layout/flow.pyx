@@ -6,16 +6,16 @@ from doc2struct._fast.core.array cimport append, push
 from doc2struct._fast.core.instructions cimport ASIDE, NOT_HEADING
 from doc2struct._fast.layout.aligned cimport CONTENTS, TABULAR, Stretch, find_aligned
 from doc2struct._fast.layout.cells cimport build_cells
+from doc2struct._fast.layout.lines cimport add_lines, line_at
 from doc2struct._fast.layout.order cimport find_order
 from doc2struct._fast.layout.paragraphs cimport add_entries, add_paragraph, add_paragraphs
 from doc2struct._fast.layout.sheet cimport (
     FIGURE, FLOWING, GRID, INTEGER, NUMERIC, PHRASE, PICTURE, TABLE, TAKEN, TURNED, YEAR, Block,
-    Item, Sheet, add_lines, block_at, item_at, line_at, middle, new_block, order_of, push_index,
-    sort_by,
+    Item, Sheet, block_at, item_at, new_block, order_of, push_index, sort_by,
 )
 from doc2struct._fast.layout.strips cimport Order
 from doc2struct._fast.layout.table cimport Table
-from doc2struct._fast.pdf.page cimport Box, union_of
+from doc2struct._fast.pdf.geometry cimport Box, mid_y, union_of
 
 cdef enum:
     MOST_MARGIN_PHRASES = 3
@@ -131,7 +131,7 @@ cdef int add_column(Sheet sheet, Table table, int32_t* items, Py_ssize_t count) 
     for at in range(first_block, sheet.blocks.count):
         if block_at(sheet, at).kind == TABLE:  # no other table reaches across a grid
             cut = first_line
-            while cut < end_line and line_at(sheet, cut).baseline < middle(block_at(sheet, at).box):
+            while cut < end_line and line_at(sheet, cut).baseline < mid_y(block_at(sheet, at).box):
                 cut += 1
             add_text(sheet, table, first_line, cut, column)
             first_line = cut

@@ -6,16 +6,19 @@ from doc2struct._fast.core.array cimport extend, push
 from doc2struct._fast.layout.cells cimport build_cells
 from doc2struct._fast.layout.columns cimport measure_table
 from doc2struct._fast.layout.contents cimport is_contents
+from doc2struct._fast.layout.lines cimport add_lines, line_at, member
 from doc2struct._fast.layout.lookalikes cimport is_drawn_table
 from doc2struct._fast.layout.rows cimport find_rows
 from doc2struct._fast.layout.sheet cimport (
     FLOWING, GRID, MARKER, NUMERIC, TAKEN, TURNED, WIDE_RULE, Block, Item, Line, Sheet, Stroke,
-    add_item, add_lines, first_phrase, first_stroke, height, holds_centre, item_at, line_at, member,
-    middle, push_index, shared_width, stroke_cover, width,
+    add_item, first_phrase, item_at, push_index,
 )
+from doc2struct._fast.layout.strokes cimport first_stroke, stroke_cover
 from doc2struct._fast.layout.table cimport Table, table_line
 from doc2struct._fast.layout.wording cimport starts_caption, starts_credit
-from doc2struct._fast.pdf.page cimport Box, union_of
+from doc2struct._fast.pdf.geometry cimport (
+    Box, height, holds_centre, mid_y, shared_width, union_of, width,
+)
 
 cdef enum:
     MOST_OPEN_HEADER_LINES = 2
@@ -189,7 +192,7 @@ cdef Py_ssize_t skip_title(
     """A frame may hold the table's title too, above the columns."""
     cdef Py_ssize_t at = first
     cdef bint title = False
-    while at < end and middle(line_at(sheet, at).box) < mesh.top:
+    while at < end and mid_y(line_at(sheet, at).box) < mesh.top:
         title |= is_remark(sheet, line_at(sheet, at))
         at += 1
     while at > first and line_at(sheet, at - 1).count > 1 and not starts_caption(
@@ -207,7 +210,7 @@ cdef Py_ssize_t skip_notes(
 ) noexcept nogil:
     cdef Py_ssize_t at
     for at in range(first, end):
-        if middle(line_at(sheet, at).box) > mesh.bottom and is_remark(sheet, line_at(sheet, at)):
+        if mid_y(line_at(sheet, at).box) > mesh.bottom and is_remark(sheet, line_at(sheet, at)):
             mesh.box.y1 = line_at(sheet, at).box.y0
             return at
     return end

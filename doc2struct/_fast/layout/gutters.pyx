@@ -3,7 +3,7 @@
 from libc.stdint cimport INT32_MAX, int32_t
 
 from doc2struct._fast.layout.sheet cimport (
-    BULLETED, FLUSH, NUMERIC, OBSTACLE, PHRASE, UPPER_START, Item, center, height, near,
+    BULLETED, FLUSH, NUMERIC, OBSTACLE, PHRASE, UPPER_START, Item,
 )
 from doc2struct._fast.layout.sides cimport (
     LONGEST_CELL, Sides, are_columns, are_twin_columns, is_sequential, survey,
@@ -11,6 +11,7 @@ from doc2struct._fast.layout.sides cimport (
 from doc2struct._fast.layout.strips cimport (
     Gutter, Order, Strip, gap_over, item_of, length, passes, strip_at,
 )
+from doc2struct._fast.pdf.geometry cimport height, mid_x, near
 
 cdef enum:
     FEWEST_ROWS = 4
@@ -181,7 +182,7 @@ cdef int32_t section_end(Order order, const Gutter* gutter, int32_t start) noexc
                 return index
         for at in range(strip.start, strip.end):
             item = item_of(order, at)
-            if center(item.box) < gutter.x0:
+            if mid_x(item.box) < gutter.x0:
                 left = max(left, item.rank)
             else:
                 right = max(right, item.rank)

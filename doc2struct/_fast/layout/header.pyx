@@ -1,13 +1,13 @@
 """Finds how many of a table's first lines name its columns."""
 
 from doc2struct._fast.core.instructions cimport BOLD
-from doc2struct._fast.layout.sheet cimport (
-    WIDE_RULE, Line, Sheet, center, count_values, first_word, is_in_sweep, last_word, width,
-)
+from doc2struct._fast.layout.lines cimport count_values, first_word, is_in_sweep, last_word
+from doc2struct._fast.layout.sheet cimport WIDE_RULE, Line, Sheet
 from doc2struct._fast.layout.table cimport (
     MOST_HEADER_LINES, Table, is_stub_only, table_line, tier_at,
 )
 from doc2struct._fast.layout.wording cimport first_char, last_char
+from doc2struct._fast.pdf.geometry cimport mid_x, width
 from doc2struct._fast.pdf.page cimport ROLE_HEADER_CELL
 
 cdef enum:
@@ -74,7 +74,7 @@ cdef Py_ssize_t before_labels(Table table, Py_ssize_t end) noexcept nogil:
         if line.count > 1 or first_char(table.sheet, first_word(table.sheet, line)) == c'(':
             break
         if last_char(table.sheet, last_word(table.sheet, line)) == c':':
-            if line.box.x0 < center(table.box) and (line - 1).count > 1:
+            if line.box.x0 < mid_x(table.box) and (line - 1).count > 1:
                 end = at
         elif not is_stub_only(table, line):
             break

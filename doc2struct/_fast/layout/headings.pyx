@@ -7,13 +7,15 @@ from doc2struct._fast.core.chars cimport is_letter
 from doc2struct._fast.core.instructions cimport (
     ARTIFACT, BODY_TEXT, BOLD, CENTERED, ITALIC, NOT_HEADING, SET_OFF, SUPERSCRIPT,
 )
+from doc2struct._fast.layout.lines cimport (
+    first_word, is_marked, last_member, last_word, line_at, member,
+)
 from doc2struct._fast.layout.paragraphs cimport is_uniform
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, FLOWING, INTEGER, LOWER_START, NUMERIC, PARAGRAPH, Block, Line, Sheet, block_at,
-    center, first_word, is_marked, last_member, last_word, line_at, member, near, shared_width,
-    width,
 )
 from doc2struct._fast.layout.wording cimport ends_clause, first_char, last_char, starts_division
+from doc2struct._fast.pdf.geometry cimport mid_x, near, shared_width, width
 from doc2struct._fast.pdf.page cimport MONOSPACE, Word
 
 cdef enum:
@@ -208,4 +210,4 @@ cdef void mark_byline(Sheet sheet) noexcept nogil:
 
 
 cdef inline bint is_centred_on(const Block* block, const Block* title) noexcept nogil:
-    return near(center(block.box), center(title.box), block.size)
+    return near(mid_x(block.box), mid_x(title.box), block.size)

@@ -2,13 +2,15 @@
 
 from libc.stdint cimport uint64_t
 
+from doc2struct._fast.layout.lines cimport first_word, member
 from doc2struct._fast.layout.sheet cimport (
-    BULLETED, FLOWING, LABEL, NUMERIC, PHRASE, WIDE_RULE, YEAR, Item, Line, Sheet, first_word,
-    height, member, near, stroke_cover,
+    BULLETED, FLOWING, LABEL, NUMERIC, PHRASE, WIDE_RULE, YEAR, Item, Line, Sheet,
 )
+from doc2struct._fast.layout.strokes cimport stroke_cover
 from doc2struct._fast.layout.table cimport STUB, Table, column_at, count_bits, table_line, tier_at
 from doc2struct._fast.layout.wording cimport amount_value, first_char, last_char
-from doc2struct._fast.pdf.page cimport ROLE_CELL, ROLE_CODE, ROLE_HEADER_CELL, Box
+from doc2struct._fast.pdf.geometry cimport Box, height, near
+from doc2struct._fast.pdf.page cimport ROLE_CELL, ROLE_CODE, ROLE_HEADER_CELL
 
 cdef enum:
     LONGEST_ROW = 15  # lines of prose, on average; more make a page's frame
@@ -26,7 +28,7 @@ cdef bint is_drawn_table(Table table) noexcept nogil:
     for index in range(table.count):
         line = table_line(table, index)
         columns |= tier_at(table, index).filled
-        if index + 1 == table.count or tier_at(table, index + 1).row != tier_at(table, index).row:
+        if ends_row(table, index):
             columned += count_bits(columns) > 1
             filled += count_bits(columns)
             columns = 0
@@ -45,6 +47,10 @@ cdef bint is_drawn_table(Table table) noexcept nogil:
         and (table.header_lines or not is_axis(table))
         and 5 * filled >= table.row_count * table.column_count
     )
+
+
+cdef inline bint ends_row(Table table, Py_ssize_t index) noexcept nogil:
+    return index + 1 == table.count or tier_at(table, index + 1).row != tier_at(table, index).row
 
 
 cdef bint is_struck(Sheet sheet, const Item* phrase) noexcept nogil:
@@ -77,7 +83,7 @@ cdef bint is_aligned_table(Sheet sheet, Table table) noexcept nogil:
         tagged += first_word(sheet, line).role in (ROLE_CELL, ROLE_HEADER_CELL)
         filled |= tier_at(table, index).filled
         numeric |= tier_at(table, index).numeric
-        if index + 1 == table.count or tier_at(table, index + 1).row != tier_at(table, index).row:
+        if ends_row(table, index):
             rows += count_bits(filled) > 1
             valued += count_bits(filled) > 1 and numeric & ~<uint64_t>STUB != 0
             filled = numeric = 0

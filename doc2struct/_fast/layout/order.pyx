@@ -5,12 +5,12 @@ from libc.string cimport memcpy
 
 from doc2struct._fast.layout.gutters cimport judge
 from doc2struct._fast.layout.sheet cimport (
-    OBSTACLE, TAKEN, Item, Sheet, Stroke, add_item, center, item_at, push_index, sort_by,
+    OBSTACLE, TAKEN, Item, Sheet, Stroke, add_item, item_at, push_index, sort_by,
 )
 from doc2struct._fast.layout.strips cimport (
     Gutter, Order, find_strips, item_of, length, passes, strip_at,
 )
-from doc2struct._fast.pdf.page cimport Box
+from doc2struct._fast.pdf.geometry cimport Box, mid_x
 
 cdef enum:
     MOST_CUTS = 24  # one within another
@@ -62,7 +62,7 @@ cdef Py_ssize_t part(Order order, Py_ssize_t start, Py_ssize_t end, float x) exc
     cdef Py_ssize_t at, cut = start
     order.spare.count = 0
     for at in range(start, end):
-        if center(item_of(order, at).box) < x:
+        if mid_x(item_of(order, at).box) < x:
             items[cut] = items[at]
             cut += 1
         else:

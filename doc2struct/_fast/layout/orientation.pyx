@@ -2,14 +2,13 @@
 
 from libc.string cimport memset
 
-from doc2struct._fast.core.array cimport Array
 from doc2struct._fast.core.chars cimport is_letter
-from doc2struct._fast.layout.sheet cimport Sheet
+from doc2struct._fast.layout.sheet cimport SIZE_STEPS, Sheet
 from doc2struct._fast.layout.wording cimport first_char
-from doc2struct._fast.pdf.page cimport RIGHT_TO_LEFT, Box, Fill, Picture, Rule, Word
+from doc2struct._fast.pdf.geometry cimport Matrix, transform_boxes
+from doc2struct._fast.pdf.page cimport RIGHT_TO_LEFT, Word
 
 cdef enum:
-    SIZE_STEPS = 4  # to a point
     SIZE_BINS = 256
 
 cdef float USUAL_SIZE = 10  # points
@@ -31,16 +30,12 @@ cdef int orient(Sheet sheet) except -1 nogil:
             best = at
     sheet.body_size = <float>best / SIZE_STEPS if best else USUAL_SIZE
     if balance > 0:
-        sheet.mirrored = True
-        mirror(sheet.page.words, &sheet.words.box, sheet.page.width)
-        mirror(sheet.page.rules, &(<Rule*>sheet.page.rules.data).box, sheet.page.width)
-        mirror(sheet.page.fills, &(<Fill*>sheet.page.fills.data).box, sheet.page.width)
-        mirror(sheet.page.pictures, &(<Picture*>sheet.page.pictures.data).box, sheet.page.width)
-        mirror(sheet.page.shapes, <Box*>sheet.page.shapes.data, sheet.page.width)
+        mirror(sheet)
     return 0
 
 
-cdef void mirror(Array records, Box* box, float page_width) noexcept nogil:
-    for _ in range(records.count):
-        box.x0, box.x1 = page_width - box.x1, page_width - box.x0
-        box = <Box*>(<char*>box + records.item_size)
+cdef void mirror(Sheet sheet) noexcept nogil:
+    cdef Matrix by = Matrix(-1, 0, 0, 1, sheet.page.width, 0)
+    sheet.mirrored = True
+    transform_boxes(sheet.page.words, &by)
+    sheet.page.transform_drawings(&by)

@@ -9,9 +9,8 @@ from libc.string cimport memcmp
 from doc2struct._fast.core.array cimport Array, push, reserve
 from doc2struct._fast.core.chars cimport char_at, char_size, encode_char, is_letter
 from doc2struct._fast.core.instructions cimport H6, NOT_HEADING, Span
-from doc2struct._fast.layout.sheet cimport (
-    PARAGRAPH, Block, Line, Sheet, block_at, last_word, line_at, member, word_after,
-)
+from doc2struct._fast.layout.lines cimport last_word, line_at, member
+from doc2struct._fast.layout.sheet cimport PARAGRAPH, Block, Line, Sheet, block_at, word_after
 from doc2struct._fast.pdf.page cimport ROLE_H1, ROLE_H6
 
 cdef extern from "Python.h" nogil:

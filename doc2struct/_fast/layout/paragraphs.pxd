@@ -1,5 +1,6 @@
 from doc2struct._fast.layout.sheet cimport Line, Sheet
-from doc2struct._fast.pdf.page cimport Box, Word
+from doc2struct._fast.pdf.geometry cimport Box
+from doc2struct._fast.pdf.page cimport Word
 
 
 # Adds the paragraphs that these lines of a column form.

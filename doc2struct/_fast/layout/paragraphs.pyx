@@ -5,16 +5,20 @@ from libc.stdint cimport int32_t, uint32_t
 from doc2struct._fast.core.array cimport push
 from doc2struct._fast.core.chars cimport is_letter, is_lower
 from doc2struct._fast.core.instructions cimport BOLD, ITALIC, NOT_HEADING, SUPERSCRIPT, UNDERLINE
+from doc2struct._fast.layout.lines cimport (
+    first_word, is_marked, last_member, last_word, line_at, member, pitch_above, starts_lower,
+)
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, DRAWN_BULLET, FLOWING, FLUSH, INDENT, INTEGER, LABEL, LOWER_START, MARKER, NUMBERED,
-    NUMERIC, PARAGRAPH, UPPER_START, Block, Item, Line, Sheet, block_at, center, first_word,
-    is_marked, last_member, last_word, line_at, member, near, new_block, pitch_above, same_size,
-    shared_width, starts_lower, stroke_cover, width, word_after,
+    NUMERIC, PARAGRAPH, UPPER_START, Block, Item, Line, Sheet, block_at, new_block, same_size,
+    word_after,
 )
+from doc2struct._fast.layout.strokes cimport stroke_cover
 from doc2struct._fast.layout.wording cimport (
     ends_clause, ends_open, first_char, last_char, starts_caption, starts_credit, starts_division,
 )
-from doc2struct._fast.pdf.page cimport JOINED, ROLE_H1, ROLE_H6, Box, Word, union_of
+from doc2struct._fast.pdf.geometry cimport Box, mid_x, near, shared_width, union_of, width
+from doc2struct._fast.pdf.page cimport JOINED, ROLE_H1, ROLE_H6, Word
 
 cdef enum:
     LONG_LINE = 9  # words
@@ -234,7 +238,7 @@ cdef inline bint are_centred(const Line* line, bint is_last) noexcept nogil:
     """Whether a line is centred under the one above, and not merely outdented from it."""
     cdef Box above = (line - 1).box
     return (
-        near(center(line.box), center(above), line.size / 2)
+        near(mid_x(line.box), mid_x(above), line.size / 2)
         and not near(line.box.x0, above.x0, line.size / 2)
         and (is_last or line.box.x0 > above.x0 or not near(line.box.x0, line[1].box.x0, FLUSH))
     )

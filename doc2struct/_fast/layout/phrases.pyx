@@ -7,17 +7,21 @@ from libc.string cimport memset
 from doc2struct._fast.core.array cimport Array, extend, push
 from doc2struct._fast.core.chars cimport is_ascii_letter, is_digit, is_letter, is_lower
 from doc2struct._fast.core.instructions cimport SUPERSCRIPT
+from doc2struct._fast.layout.lines cimport is_raised_over
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, DRAWN_BULLET, LEADER, NO_SPACE, PHRASE, RAISED_SIZE, TURNED, Item, Sheet,
-    first_phrase, height, is_raised_over, item_at, near, order_of, overlaps, padded, sort_by,
-    stroke_cover, width,
+    first_phrase, item_at, order_of, sort_by,
 )
+from doc2struct._fast.layout.strokes cimport stroke_cover
 from doc2struct._fast.layout.wording cimport (
     first_char, is_amount, is_bullet_sign, is_closer, is_currency_sign, last_char, trailing_dots,
     traits_of,
 )
+from doc2struct._fast.pdf.geometry cimport (
+    Box, box_at, height, near, overlaps, padded, union_of, width,
+)
 from doc2struct._fast.pdf.page cimport (
-    JOINED, LEVEL, MONOSPACE, ROLE_CELL, ROLE_HEADER_CELL, SPACE_BEFORE, Box, Fill, Word, union_of,
+    JOINED, LEVEL, MONOSPACE, ROLE_CELL, ROLE_HEADER_CELL, SPACE_BEFORE, Word,
 )
 
 cdef enum:
@@ -45,8 +49,8 @@ cdef int find_phrases(Sheet sheet) except -1 nogil:
     follow_drawing_order(sheet)
     join_neighbours(sheet)
     rank_phrases(sheet)
-    mark_drawn_bullets(sheet, <Box*>sheet.page.shapes.data, sheet.page.shapes)
-    mark_drawn_bullets(sheet, &(<Fill*>sheet.page.fills.data).box, sheet.page.fills)
+    mark_drawn_bullets(sheet, sheet.page.shapes)
+    mark_drawn_bullets(sheet, sheet.page.fills)
     gather_turned(sheet)
     return 0
 
@@ -289,19 +293,20 @@ cdef int rank_phrases(Sheet sheet) except -1 nogil:
     return 0
 
 
-cdef void mark_drawn_bullets(Sheet sheet, const Box* box, Array records) noexcept nogil:
-    cdef Py_ssize_t first, at
+cdef void mark_drawn_bullets(Sheet sheet, Array drawn) noexcept nogil:
+    cdef Py_ssize_t index, first, at
     cdef Item* phrase
-    for _ in range(records.count):
-        if near(width(box[0]), height(box[0]), 1) and 1 < width(box[0]) < sheet.body_size:
+    cdef Box box
+    for index in range(drawn.count):
+        box = box_at(drawn, index)[0]
+        if near(width(box), height(box), 1) and 1 < width(box) < sheet.body_size:
             first = first_phrase(sheet, box.y1 - 1)
             for at in range(first, min(sheet.phrase_count, first + MOST_NEIGHBOURS)):
                 phrase = item_at(sheet, at)
-                if phrase.box.y0 < box.y0 and width(box[0]) < LARGEST_BULLET * phrase.size and (
+                if phrase.box.y0 < box.y0 and width(box) < LARGEST_BULLET * phrase.size and (
                     0 < phrase.box.x0 - box.x1 < BULLET_GAP / 2 * phrase.size
                 ):
                     phrase.traits |= BULLETED | DRAWN_BULLET
-        box = <Box*>(<char*>box + records.item_size)
 
 
 cdef int gather_turned(Sheet sheet) except -1 nogil:

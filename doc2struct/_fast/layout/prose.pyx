@@ -3,9 +3,10 @@
 from libc.string cimport memset
 
 from doc2struct._fast.layout.sheet cimport (
-    BULLETED, FLOWING, LEADER, MARKER, NUMBERED, NUMERIC, UPPER_START, Item, Sheet, item_at, near,
-    same_size, shared_width, width,
+    BULLETED, FLOWING, LEADER, MARKER, NUMBERED, NUMERIC, UPPER_START, Item, Sheet, item_at,
+    same_size,
 )
+from doc2struct._fast.pdf.geometry cimport near, shared_width, width
 
 cdef enum:
     LEADING_STEPS = 20  # to an em

@@ -1,4 +1,4 @@
-"""Tells what stands outside the running text, and joins that text across columns."""
+"""Tells what stands outside the running text."""
 
 from libc.stdint cimport uint32_t
 from libc.string cimport memmove
@@ -8,30 +8,27 @@ from doc2struct._fast.core.chars cimport is_digit
 from doc2struct._fast.core.instructions cimport (
     ARTIFACT, ASIDE, BOLD, CAPTION, CENTERED, FOOTNOTE, NOT_HEADING,
 )
-from doc2struct._fast.layout.paragraphs cimport is_short
+from doc2struct._fast.layout.lines cimport first_word, last_word, line_at, member
 from doc2struct._fast.layout.sheet cimport (
-    BULLETED, FIGURE, FLOWING, INDENT, INTEGER, LABEL, LOWER_START, MARKER, NUMBERED, PARAGRAPH,
-    RAISED_SIZE, TABLE, YEAR, Block, Item, Line, Sheet, block_at, center, first_word, last_word,
-    line_at, member, near, same_size, shared_width, stroke_cover, width,
+    FIGURE, FLOWING, INTEGER, LABEL, PARAGRAPH, RAISED_SIZE, SHORTEST_PROSE, TABLE, YEAR, Block,
+    Item, Line, Sheet, block_at, is_furniture,
 )
-from doc2struct._fast.layout.wording cimport ends_clause, first_char, starts_caption, starts_credit
+from doc2struct._fast.layout.strokes cimport stroke_cover
+from doc2struct._fast.layout.wording cimport first_char, starts_caption, starts_credit
+from doc2struct._fast.pdf.geometry cimport mid_x, near, shared_width, width
 from doc2struct._fast.pdf.page cimport ROLE_CAPTION, ROLE_CODE, ROLE_CONTENTS, ROLE_NOTE, Word
 
 cdef enum:
-    MOST_ASIDES = 24  # between the parts of a paragraph
     LONGEST_CAPTION = 3  # lines, if only its place shows it to be one
-    SHORTEST_PROSE = 3  # lines
 
 cdef float SMALLER = 0.95  # times the size of the text before
 cdef float LARGEST_PROSE = 1.4  # times the most used size
 cdef float PAGE_FOOT = 0.7  # of its height
 cdef float MOSTLY = 0.8
-cdef float LEADING_PLAY = 0.1
 cdef float CAPTION_GAP = 1.5
 cdef float CENTRE_PLAY = 1.0
 cdef float CENTRE_MARGIN = 2.0
 cdef float NOTE_RULE = 3.0  # the length of the shortest rule over footnotes
-cdef float NARROWEST_COLUMN = 7.0
 
 
 cdef int assign_roles(Sheet sheet) except -1 nogil:
@@ -45,10 +42,7 @@ cdef int assign_roles(Sheet sheet) except -1 nogil:
     for at in range(1, sheet.blocks.count):
         share_page_number(block_at(sheet, at - 1), block_at(sheet, at))
     mark_footnotes(sheet)
-    sink_footnotes(sheet)
-    for at in range(1, sheet.blocks.count):
-        join_across_columns(sheet, at)
-    return 0
+    return sink_footnotes(sheet)
 
 
 cdef void settle_body_size(Sheet sheet) noexcept nogil:
@@ -102,8 +96,8 @@ cdef bint is_centred(Sheet sheet, const Block* block) noexcept nogil:
     for at in range(block.count):
         line = line_at(sheet, block.first + at)
         if not (
-            near(center(line.box), (block.left + block.right) / 2, CENTRE_PLAY * line.size)
-            or near(center(line.box), sheet.page.width / 2, CENTRE_PLAY * line.size / 2)
+            near(mid_x(line.box), (block.left + block.right) / 2, CENTRE_PLAY * line.size)
+            or near(mid_x(line.box), sheet.page.width / 2, CENTRE_PLAY * line.size / 2)
         ):
             return False
         inset |= line.box.x0 > block.left + CENTRE_MARGIN * line.size
@@ -194,80 +188,3 @@ cdef int sink_footnotes(Sheet sheet) except -1 nogil:
             kept += 1
     memmove(block_at(sheet, kept), sheet.spare_blocks.data, (end - kept) * sizeof(Block))
     return 0
-
-
-cdef inline bint is_running_text(const Block* block) noexcept nogil:
-    return block.kind == PARAGRAPH and not block.flags & ASIDE and not is_furniture(block)
-
-
-cdef inline bint is_furniture(const Block* block) noexcept nogil:
-    return block.in_margin or block.flags & ARTIFACT
-
-
-cdef void join_across_columns(Sheet sheet, Py_ssize_t index) noexcept nogil:
-    """Move a paragraph's second part up behind its first, past whatever stands between."""
-    cdef Block block = block_at(sheet, index)[0]
-    cdef Block* before
-    cdef Py_ssize_t at
-    cdef bint is_nearest = True
-    if not is_running_text(&block):
-        return
-    for at in range(index - 1, max(index - 1 - MOST_ASIDES, -1), -1):
-        before = block_at(sheet, at)
-        if not is_running_text(before):
-            continue
-        if before.column == block.column and (at + 1 == index or not is_nearest):
-            return
-        if not before[1].continues and goes_on(sheet, before, &block, is_nearest):
-            block.continues = True
-            memmove(before + 2, before + 1, (index - at - 1) * sizeof(Block))
-            before[1] = block
-            return
-        is_nearest = False
-
-
-cdef bint goes_on(
-    Sheet sheet, const Block* before, const Block* block, bint is_nearest
-) noexcept nogil:
-    """`is_nearest` says that no running text comes between the two."""
-    cdef Line* last = line_at(sheet, before.first + before.count - 1)
-    cdef Line* line = line_at(sheet, block.first)
-    cdef Word* ending = last_word(sheet, last)
-    cdef Word* opening = first_word(sheet, line)
-    cdef uint32_t traits = member(sheet, line, 0).traits
-    if not same_size(sheet, last.size, line.size) or traits & (BULLETED | NUMBERED | MARKER):
-        return False
-    if (before.flags | block.flags) & NOT_HEADING or width(last.box) < NARROWEST_COLUMN * last.size:
-        return False
-    if opening.element and opening.element == ending.element:
-        return True
-    if ends_clause(sheet, ending):
-        return False
-    if is_next_line(sheet, last, line) and not (ending.flags ^ opening.flags) & BOLD:
-        return traits & LOWER_START or not is_short(sheet, last, line, before.right)
-    if not is_nearest:
-        return False
-    if traits & LOWER_START:
-        return before.count > 1 or not is_short(sheet, last, line, before.right)
-    return (
-        block.box.x0 > before.box.x1 and block.box.y0 < last.box.y0
-        and (before.count > 1 or block.count > 1) and is_tall(sheet, before)
-        and not (ending.flags | opening.flags) & BOLD and ending.color == opening.color
-        and line.box.x0 < block.box.x0 + INDENT * line.size
-        and not is_short(sheet, last, line, before.right)
-    )
-
-
-cdef inline bint is_next_line(Sheet sheet, const Line* last, const Line* line) noexcept nogil:
-    """As where a paragraph widens again under a sidebar or picture."""
-    return member(sheet, last, 0).traits & FLOWING and shared_width(last.box, line.box) > 0 and (
-        near(line.baseline - last.baseline, sheet.leading * line.size, LEADING_PLAY * line.size)
-    )
-
-
-cdef inline bint is_tall(Sheet sheet, const Block* block) noexcept nogil:
-    """Whether its column is more than a short label."""
-    return block.count >= SHORTEST_PROSE or (
-        block > block_at(sheet, 0) and (block - 1).column == block.column
-        and block.count + (block - 1).count > SHORTEST_PROSE
-    )

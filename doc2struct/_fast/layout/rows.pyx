@@ -4,15 +4,16 @@ from libc.stdint cimport INT32_MAX, int32_t, uint64_t
 
 from doc2struct._fast.core.array cimport push
 from doc2struct._fast.core.instructions cimport BOLD, ITALIC, SUPERSCRIPT
-from doc2struct._fast.layout.sheet cimport (
-    BULLETED, LEADER, LOWER_START, NUMERIC, Item, Line, Sheet, first_word, is_in_series,
-    is_in_sweep, last_word, member, near, pitch_above, starts_lower, width,
+from doc2struct._fast.layout.lines cimport (
+    first_word, is_in_series, is_in_sweep, last_word, member, pitch_above, starts_lower,
 )
+from doc2struct._fast.layout.sheet cimport BULLETED, LEADER, LOWER_START, NUMERIC, Item, Line, Sheet
 from doc2struct._fast.layout.table cimport (
     STUB, Column, Table, Tier, count_bits, table_line, tier_at,
 )
 from doc2struct._fast.layout.wording cimport ends_open, first_char, last_char
-from doc2struct._fast.pdf.page cimport Box, Word, union_of
+from doc2struct._fast.pdf.geometry cimport Box, near, union_of, width
+from doc2struct._fast.pdf.page cimport Word
 
 cdef float STAGGERED = 0.8  # baselines this close belong to cells centred on each other
 cdef float WIDEST_WRAP = 1.65
@@ -77,10 +78,10 @@ cdef void mark_drawing_order(Table table) noexcept nogil:
         for at in range(line.count):
             if member(table.sheet, line, at).rank >= 0:
                 lowest = min(lowest, member(table.sheet, line, at).rank)
-        tier_at(table, index).row = lowest
+        tier_at(table, index).earliest = lowest
     for index in range(table.count):
         line = table_line(table, index)
-        tier_at(table, index).follows = highest < tier_at(table, index).row
+        tier_at(table, index).follows = highest < tier_at(table, index).earliest
         for at in range(line.count):
             highest = max(highest, member(table.sheet, line, at).rank)
 

@@ -10,18 +10,19 @@ from doc2struct._fast.core.chars cimport encode_char
 from doc2struct._fast.core.instructions cimport ASIDE, FIRST_LINE_INDENT, LIST_ITEM, NONE, Span
 from doc2struct._fast.core.writer cimport Writer
 from doc2struct._fast.layout.hyphens cimport MENDED, SPACED, Seam, seam_between
+from doc2struct._fast.layout.lines cimport last_member, line_at, member
 from doc2struct._fast.layout.sheet cimport (
-    BULLETED, DRAWN_BULLET, FIGURE, INDENT, LEADER, NO_SPACE, PHRASE, TABLE, Block, Cell, Item,
-    Line, Sheet, block_at, last_member, line_at, member, push_index, same_size, word_after,
+    BULLETED, DRAWN_BULLET, FIGURE, INDENT, LEADER, NO_SPACE, PHRASE, SIZE_STEPS, TABLE, Block,
+    Cell, Item, Line, Sheet, block_at, push_index, same_size, word_after,
 )
 from doc2struct._fast.layout.wording cimport last_char, trailing_dots
 from doc2struct._fast.pdf.bidi cimport order_logically
+from doc2struct._fast.pdf.geometry cimport Box, union_of
 from doc2struct._fast.pdf.page cimport (
-    JOINED, RIGHT_TO_LEFT, SPACE_BEFORE, STYLE_FLAGS, Box, Picture, Word, place_of, union_of,
+    JOINED, RIGHT_TO_LEFT, SPACE_BEFORE, STYLE_FLAGS, Picture, Word, place_of,
 )
 
 cdef float PIXELS_PER_POINT = 4.0 / 3
-cdef float SIZE_STEPS = 4  # to a point
 
 
 @cython.final

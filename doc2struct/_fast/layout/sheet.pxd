@@ -4,15 +4,18 @@
 # in the stages' constants are in ems, multiples of the font size, unless they say otherwise.
 
 cimport cython
-from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
 
 from doc2struct._fast.core.array cimport Array, push
-from doc2struct._fast.pdf.page cimport Box, Page, Word
+from doc2struct._fast.core.instructions cimport ARTIFACT
+from doc2struct._fast.pdf.geometry cimport Box, near
+from doc2struct._fast.pdf.page cimport Page, Word
 
 
 cdef enum:
     FLUSH = 1  # points between two edges that are aligned
+    SIZE_STEPS = 4  # to a point, in which font sizes are told apart
+    SHORTEST_PROSE = 3  # lines
 
 cdef enum Kind:
     PHRASE  # level words with no wide gap among them
@@ -34,8 +37,8 @@ cdef enum Trait:
     FLOWING = 512  # a line of wrapped prose
     LABEL = 1024  # part of a chart or drawing
     TAKEN = 2048  # placed already: in a grid or a margin
-    DRAWN_BULLET = 8192  # follows a bullet that is a shape, not a character
     BACKDROP = 4096  # a picture with text over it, or too small to shape the page
+    DRAWN_BULLET = 8192  # follows a bullet that is a shape, not a character
 
 cdef struct Item:
     Box box
@@ -120,18 +123,6 @@ cdef int sort_by(
 ) except -1 nogil
 # Makes `sheet.indexes` the order of an array's records by such a key.
 cdef int32_t* order_of(Sheet sheet, Array records, const float* key) except NULL nogil
-# Adds the lines that these phrases form, and reorders the indexes.
-cdef int add_lines(Sheet sheet, int32_t* phrases, Py_ssize_t count) except -1 nogil
-# Whether a phrase is a small mark on the line of one with a lower baseline.
-cdef bint is_raised_over(Sheet sheet, const Item* mark, const Item* text) noexcept nogil
-# The index of the first stroke at or past a place.
-cdef Py_ssize_t first_stroke(Array strokes, float at) noexcept nogil
-# How much of start..end the strokes between two places cover, from 0 to 1.
-cdef float stroke_cover(
-    Array strokes, float low, float high, float start, float end, bint with_edges
-) noexcept nogil
-# The index of the first phrase whose baseline is at or below y.
-cdef Py_ssize_t first_phrase(Sheet sheet, float y) noexcept nogil
 
 
 cdef inline Item* item_at(Sheet sheet, Py_ssize_t index) noexcept nogil:
@@ -142,67 +133,8 @@ cdef inline Item* drawn_at(Sheet sheet, Py_ssize_t rank) noexcept nogil:
     return item_at(sheet, (<int32_t*>sheet.drawn.data)[rank])
 
 
-cdef inline Line* line_at(Sheet sheet, Py_ssize_t index) noexcept nogil:
-    return <Line*>sheet.lines.data + index
-
-
 cdef inline Block* block_at(Sheet sheet, Py_ssize_t index) noexcept nogil:
     return <Block*>sheet.blocks.data + index
-
-
-cdef inline Item* member(Sheet sheet, const Line* line, Py_ssize_t place) noexcept nogil:
-    return item_at(sheet, (<int32_t*>sheet.members.data)[line.first + place])
-
-
-cdef inline Item* last_member(Sheet sheet, const Line* line) noexcept nogil:
-    return member(sheet, line, line.count - 1)
-
-
-cdef inline Word* first_word(Sheet sheet, const Line* line) noexcept nogil:
-    return sheet.words + member(sheet, line, 0).first
-
-
-cdef inline Word* last_word(Sheet sheet, const Line* line) noexcept nogil:
-    return sheet.words + last_member(sheet, line).last
-
-
-cdef inline bint starts_lower(Sheet sheet, const Line* line) noexcept nogil:
-    return member(sheet, line, 0).traits & LOWER_START
-
-
-cdef inline bint is_marked(Sheet sheet, const Line* line) noexcept nogil:
-    """Whether its first phrase is only the bullet or number of the rest."""
-    return line.count > 1 and member(sheet, line, 0).traits & MARKER != 0
-
-
-cdef inline bint is_in_series(Sheet sheet, const Line* line, const Line* other) noexcept nogil:
-    """Whether the file draws two lines as parts of one table."""
-    return 0 != member(sheet, line, 0).series == member(sheet, other, 0).series
-
-
-cdef inline bint is_in_sweep(Sheet sheet, const Line* line, const Line* other) noexcept nogil:
-    """Whether it draws them as parts of one row."""
-    return is_in_series(sheet, line, other) and (
-        member(sheet, line, 0).sweep == member(sheet, other, 0).sweep
-    )
-
-
-cdef inline int count_values(Sheet sheet, const Line* line) noexcept nogil:
-    """How many amounts follow the line's first phrase."""
-    cdef int at, values = 0
-    for at in range(1, line.count):
-        values += member(sheet, line, at).traits & (NUMERIC | YEAR) == NUMERIC
-    return values
-
-
-cdef inline float pitch_above(const Line* line) noexcept nogil:
-    """From the baseline of the line before, in ems."""
-    return (line.baseline - (line - 1).baseline) / max(line.size, (line - 1).size, 1)
-
-
-cdef inline float gap_above(const Line* line) noexcept nogil:
-    """The white space under the line before, in ems."""
-    return (line.box.y0 - (line - 1).box.y1) / max(min(line.size, (line - 1).size), 1)
 
 
 cdef inline int32_t word_after(Sheet sheet, int32_t word) noexcept nogil:
@@ -226,43 +158,29 @@ cdef inline Block new_block(BlockKind kind, Box box, int32_t first, int32_t coun
     return Block(box, box.x0, box.x1, 0, first, count, -1, 0, 0, kind, False, False)
 
 
-cdef inline float width(Box box) noexcept nogil:
-    return box.x1 - box.x0
-
-
-cdef inline float height(Box box) noexcept nogil:
-    return box.y1 - box.y0
-
-
-cdef inline float center(Box box) noexcept nogil:
-    return (box.x0 + box.x1) / 2
-
-
-cdef inline float middle(Box box) noexcept nogil:
-    return (box.y0 + box.y1) / 2
-
-
-cdef inline Box padded(Box box, float by) noexcept nogil:
-    return Box(box.x0 - by, box.y0 - by, box.x1 + by, box.y1 + by)
-
-
-cdef inline float shared_width(Box a, Box b) noexcept nogil:
-    return min(a.x1, b.x1) - max(a.x0, b.x0)
-
-
-cdef inline bint overlaps(Box a, Box b) noexcept nogil:
-    return a.x0 < b.x1 and b.x0 < a.x1 and a.y0 < b.y1 and b.y0 < a.y1
-
-
-cdef inline bint holds_centre(Box outer, Box inner) noexcept nogil:
-    """Whether the inner box's centre lies in the outer one."""
-    return outer.x0 <= center(inner) <= outer.x1 and outer.y0 <= middle(inner) <= outer.y1
-
-
-cdef inline bint near(float a, float b, float tolerance) noexcept nogil:
-    return fabs(a - b) <= tolerance
-
-
 cdef inline bint same_size(Sheet sheet, float a, float b) noexcept nogil:
     # OCR guesses sizes from the ink, which varies from line to line.
     return near(a, b, max(a, b) * (0.22 if sheet.page.scanned else 0.06))
+
+
+cdef inline Py_ssize_t first_reaching(
+    const float* key, Py_ssize_t record_size, Py_ssize_t count, float value
+) noexcept nogil:
+    """The index of the first of `count` sorted records whose key is at least `value`."""
+    cdef Py_ssize_t low = 0, high = count, half
+    while low < high:
+        half = (low + high) // 2
+        if (<float*>(<char*>key + half * record_size))[0] < value:
+            low = half + 1
+        else:
+            high = half
+    return low
+
+
+cdef inline Py_ssize_t first_phrase(Sheet sheet, float y) noexcept nogil:
+    """The index of the first phrase whose baseline is at or below y."""
+    return first_reaching(&item_at(sheet, 0).baseline, sizeof(Item), sheet.phrase_count, y)
+
+
+cdef inline bint is_furniture(const Block* block) noexcept nogil:
+    return block.in_margin or block.flags & ARTIFACT

@@ -2,7 +2,7 @@ from libc.stdint cimport int32_t
 
 from doc2struct._fast.layout.sheet cimport Sheet
 from doc2struct._fast.layout.strips cimport Gutter, Order
-from doc2struct._fast.pdf.page cimport Box
+from doc2struct._fast.pdf.geometry cimport Box
 
 
 cdef enum:

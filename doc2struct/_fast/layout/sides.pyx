@@ -9,11 +9,10 @@ from libc.stdint cimport INT32_MAX
 from libc.string cimport memset
 
 from doc2struct._fast.layout.sheet cimport (
-    BULLETED, FLOWING, LABEL, MARKER, NUMERIC, PHRASE, Item, Sheet, drawn_at, height, item_at, near,
-    width,
+    BULLETED, FLOWING, LABEL, MARKER, NUMERIC, PHRASE, Item, Sheet, drawn_at, item_at,
 )
 from doc2struct._fast.layout.strips cimport Gutter, Order, is_afloat, item_of, strip_at
-from doc2struct._fast.pdf.page cimport Box, union_of
+from doc2struct._fast.pdf.geometry cimport Box, height, near, union_of, width
 
 cdef enum:
     FEWEST_LISTED = 5  # lines

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t
 
 from doc2struct._fast.core.array cimport Array, push, reserve
 from doc2struct._fast.layout.sheet cimport PHRASE, Item, Sheet, item_at, sort_by
-from doc2struct._fast.pdf.page cimport Box
+from doc2struct._fast.pdf.geometry cimport Box
 
 cdef float NARROWEST_GUTTER = 0.6
 OVERHANG = 0.15

@@ -1,30 +1,26 @@
-"""Joins the pieces in which files draw their rules and bands of colour."""
+"""A page's rules and bands of colour, joined from the pieces in which files draw them."""
 
 from libc.stdint cimport int32_t, uint32_t
 
-from doc2struct._fast.core.array cimport Array, push
-from doc2struct._fast.core.instructions cimport UNDERLINE
-from doc2struct._fast.layout.sheet cimport (
-    NUMERIC, Item, Sheet, Stroke, center, first_stroke, height, holds_centre, item_at, middle, near,
-    order_of, padded, shared_width, sort_by, width, word_after,
+from doc2struct._fast.core.array cimport Array, append, push
+from doc2struct._fast.layout.sheet cimport Sheet, Stroke, first_reaching, order_of, sort_by
+from doc2struct._fast.pdf.geometry cimport (
+    Box, height, holds_centre, mid_x, mid_y, near, padded, shared_width, union_of, width,
 )
-from doc2struct._fast.pdf.page cimport Box, Fill, Rule, union_of
+from doc2struct._fast.pdf.page cimport Fill, Rule
 
 cdef enum:
     MOST_STROKES = 4000  # in one direction; a page with more is a drawing
     MOST_BANDS = 600
-    MOST_UNDERLINES = 32  # under one phrase
+    MOST_STROKES_MET = 256  # in one query; a table has far fewer between two lines
     WHITE = 0xFCFCFC  # the bits that are set in any colour too pale to see
 
+SAME_PLACE, DOUBLE_RULE = 1.3, 4
+
 # In points.
-cdef float SAME_PLACE = 1.3
 cdef float LONGEST_BREAK = 1.6
-cdef float DOUBLE_RULE = 4  # upright rules may pause between its two lines
 cdef float WIDEST_SPACER = 5
 cdef float SHORTEST_STROKE = 3.5
-
-cdef float UNDERLINE_DEPTH = 0.28
-cdef float UNDERLINE_OVERHANG = 0.4
 
 
 cdef int join_strokes(Sheet sheet) except -1 nogil:
@@ -32,7 +28,7 @@ cdef int join_strokes(Sheet sheet) except -1 nogil:
     collect_rules(sheet, True)
     join(sheet, sheet.levels, LONGEST_BREAK)
     collect_rules(sheet, False)
-    join(sheet, sheet.uprights, DOUBLE_RULE)
+    join(sheet, sheet.uprights, DOUBLE_RULE)  # they may pause between its two lines
     add_band_edges(sheet)
     return 0
 
@@ -80,8 +76,8 @@ cdef int collect_rules(Sheet sheet, bint level) except -1 nogil:
         if (not level or is_white(rules[at].color)) and not shows(sheet, rules + at):
             continue
         (<Stroke*>push(sheet.spare_strokes))[0] = (
-            Stroke(middle(box), box.x0, box.x1, False, False) if level
-            else Stroke(center(box), box.y0, box.y1, False, False)
+            Stroke(mid_y(box), box.x0, box.x1, False, False) if level
+            else Stroke(mid_x(box), box.y0, box.y1, False, False)
         )
     return 0
 
@@ -136,8 +132,7 @@ cdef int add_band_edges(Sheet sheet) except -1 nogil:
     if not sheet.bands.count:
         return 0
     sheet.spare_strokes.count = 0
-    for at in range(sheet.levels.count):
-        (<Stroke*>push(sheet.spare_strokes))[0] = (<Stroke*>sheet.levels.data)[at]
+    append(sheet.spare_strokes, sheet.levels.data, sheet.levels.count)
     for at in range(sheet.bands.count):
         add_edge(sheet, bands + at, bands[at].box.y0, -SAME_PLACE)
         add_edge(sheet, bands + at, bands[at].box.y1, SAME_PLACE)
@@ -164,30 +159,23 @@ cdef int add_edge(Sheet sheet, const Fill* band, float y, float outwards) except
     return 0
 
 
-cdef int mark_underlines(Sheet sheet) except -1 nogil:
-    cdef Stroke* levels = <Stroke*>sheet.levels.data
-    cdef Py_ssize_t index, first, at
-    cdef Item* phrase
-    for index in range(sheet.phrase_count if sheet.levels.count else 0):
-        phrase = item_at(sheet, index)
-        if phrase.traits & NUMERIC and not sheet.words[phrase.first].link:
-            continue  # a line under an amount closes a sum
-        first = first_stroke(sheet.levels, phrase.baseline - SAME_PLACE)
-        for at in range(first, min(sheet.levels.count, first + MOST_UNDERLINES)):
-            if levels[at].at > phrase.baseline + UNDERLINE_DEPTH * phrase.size:
-                break
-            if not levels[at].is_edge:
-                underline(sheet, phrase, levels + at)
-    return 0
+cdef Py_ssize_t first_stroke(Array strokes, float at) noexcept nogil:
+    return first_reaching(&(<Stroke*>strokes.data).at, sizeof(Stroke), strokes.count, at)
 
 
-cdef void underline(Sheet sheet, const Item* phrase, Stroke* stroke) noexcept nogil:
-    cdef float overhang = UNDERLINE_OVERHANG * phrase.size
-    cdef int32_t at = phrase.first
-    if stroke.start < phrase.box.x0 - overhang or stroke.end > phrase.box.x1 + overhang:
-        return
-    stroke.is_underline = True
-    while at >= 0:
-        if stroke.start <= center(sheet.words[at].box) <= stroke.end:
-            sheet.words[at].flags |= UNDERLINE
-        at = word_after(sheet, at)
+cdef float stroke_cover(
+    Array strokes, float low, float high, float start, float end, bint with_edges
+) noexcept nogil:
+    cdef Stroke* found = <Stroke*>strokes.data
+    cdef Py_ssize_t first = first_stroke(strokes, low), at
+    cdef float best = 0, covered = 0, place = low
+    for at in range(first, min(strokes.count, first + MOST_STROKES_MET)):
+        if found[at].at > high:
+            break
+        if found[at].is_underline or (found[at].is_edge and not with_edges):
+            continue
+        if found[at].at != place:
+            place, covered = found[at].at, 0
+        covered += max(0, min(end, found[at].end) - max(start, found[at].start))
+        best = max(best, covered)
+    return min(1, best / (end - start)) if end > start else 0

@@ -7,10 +7,8 @@ columns of prose.
 
 from libc.stdint cimport int32_t
 
-from doc2struct._fast.layout.sheet cimport (
-    FLOWING, FLUSH, Item, Sheet, center, drawn_at, height, near, same_size, shared_width, width,
-)
-from doc2struct._fast.pdf.page cimport Box, union_of
+from doc2struct._fast.layout.sheet cimport FLOWING, FLUSH, Item, Sheet, drawn_at, same_size
+from doc2struct._fast.pdf.geometry cimport Box, height, mid_x, near, shared_width, union_of, width
 
 cdef enum:
     FEWEST_SWEEPS = 3
@@ -107,5 +105,5 @@ cdef inline bint are_aligned(const Item* one, const Item* other) noexcept nogil:
     if near(one.box.x0, other.box.x0, FLUSH):
         return True
     if (one.traits | other.traits) & FLOWING:
-        return near(center(one.box), center(other.box), FLUSH)
+        return near(mid_x(one.box), mid_x(other.box), FLUSH)
     return shared_width(one.box, other.box) > min(width(one.box), width(other.box)) / 2

@@ -4,8 +4,9 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from doc2struct._fast.core.array cimport Array
-from doc2struct._fast.layout.sheet cimport Line, Sheet, line_at, width
-from doc2struct._fast.pdf.page cimport Box
+from doc2struct._fast.layout.lines cimport line_at
+from doc2struct._fast.layout.sheet cimport Item, Line, Sheet, item_at
+from doc2struct._fast.pdf.geometry cimport Box, union_of, width
 
 cdef enum:
     MOST_COLUMNS = 64  # a line's columns are the bits of one word
@@ -22,6 +23,7 @@ cdef struct Tier:
     uint64_t filled, numeric  # columns
     float divided  # the share of the table's width with a rule or band edge above this line
     int32_t row
+    int32_t earliest  # the lowest rank on this line or below it
     bint follows  # drawn after every line above it, and they before every line below
 
 
@@ -43,9 +45,11 @@ cdef class Table:
     cdef Array gathered  # int32_t
 
 
+# A cell so far.
 cdef struct Draft:
     Box box
-    int32_t row, col, rows, cols
+    int32_t row, col
+    int32_t rows, cols  # no rows once another has taken it in
     int32_t head, tail  # phrases
     uint32_t traits  # those that all its phrases have
 
@@ -81,3 +85,22 @@ cdef inline bint is_stub_only(Table table, const Line* line) noexcept nogil:
     return line.count == 1 and line.box.x0 < table.box.x0 + width(table.box) / 8 and (
         line > table_line(table, 0) or line.box.x1 < table.box.x1 - width(table.box) / 8
     )
+
+
+cdef inline Draft* draft_at(Table table, int32_t number) noexcept nogil:
+    return <Draft*>table.drafts.data + number - 1
+
+
+cdef inline int32_t* owner(Table table, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    return <int32_t*>table.owners.data + row * table.column_count + col
+
+
+cdef inline Item* phrase_at(Table table, int32_t index) noexcept nogil:
+    return item_at(table.sheet, index)
+
+
+cdef inline void take_in(Table table, Draft* draft, const Draft* more) noexcept nogil:
+    (<int32_t*>table.chain.data)[draft.tail] = more.head
+    draft.tail = more.tail
+    draft.box = union_of(draft.box, more.box)
+    draft.traits &= more.traits

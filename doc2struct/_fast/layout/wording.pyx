@@ -8,9 +8,10 @@ from doc2struct._fast.core.chars cimport (
     is_letter, is_lower, is_upper,
 )
 from doc2struct._fast.core.instructions cimport BOLD, SUPERSCRIPT
+from doc2struct._fast.layout.lines cimport first_word, member
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, INTEGER, LOWER_START, MARKER, NUMBERED, NUMERIC, UPPER_START, YEAR, Item, Line, Sheet,
-    first_word, member, word_after,
+    word_after,
 )
 from doc2struct._fast.pdf.page cimport JOINED, ROLE_CELL, ROLE_LIST_LABEL, Word
 from doc2struct._fast.structure.figures cimport is_currency

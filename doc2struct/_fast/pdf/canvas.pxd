@@ -5,7 +5,8 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from doc2struct._fast.core.array cimport Array
-from doc2struct._fast.pdf.page cimport Box, Matrix, Page
+from doc2struct._fast.pdf.geometry cimport Box, Matrix, height, width
+from doc2struct._fast.pdf.page cimport Page
 
 
 cdef enum:
@@ -15,6 +16,8 @@ cdef enum:
     APART = 0x800000  # in a glyph's code: it starts a word even with no gap before it
     CODE = PART - 1  # the character in a glyph's code
     MAX_GLYPHS = 2_000_000  # a page
+    FIRST_MARK = 0x300  # of the combining accents; no character before it needs special care
+    LAST_MARK = 0x36F
 
 cdef struct Pen:
     float dx, dy  # the baseline's direction, of length 1
@@ -38,13 +41,6 @@ cdef struct Point:
     float x, y
     Verb verb  # how the path gets here; control points are CURVE too
 
-cdef struct Paint:
-    Box clip
-    uint32_t fill_color, stroke_color
-    float line_width
-    bint fills, strokes, even_odd
-    bint hides  # the fill is opaque and the clip is exactly its box
-
 # An opaque rectangle, drawn after this many glyphs.
 cdef struct Cover:
     Box box
@@ -67,7 +63,6 @@ cdef class Canvas:
     cdef int add_cluster(self, Glyph glyph, str text) except -1
     # Gives the glyphs from `first` on the text that the file says they stand for.
     cdef int replace_text(self, Py_ssize_t first, str text) except -1
-    cdef int paint(self, const Paint* paint) except -1
     cdef int add_image(self, Box box, int32_t number, str alt) except -1
     cdef int add_backdrop(self, Box box) except -1
     cdef int add_box(self, Box box, uint32_t color, bint hides) except -1
@@ -76,6 +71,10 @@ cdef class Canvas:
     cdef void transform(self, const Matrix* by) noexcept
 
 
-cdef Box bounds_of(const Point* points, Py_ssize_t count) noexcept
-cdef bint is_rectangle(const Point* points, Py_ssize_t count) noexcept
+cdef float THIN  # points; a filled box no thicker than this is a rule
+
 cdef uint8_t turn_of(const Pen* pen) noexcept
+
+
+cdef inline bint is_thin(Box box) noexcept:
+    return min(width(box), height(box)) <= THIN

@@ -6,12 +6,13 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from doc2struct._fast.core.array cimport Array, push, refuse
-from doc2struct._fast.pdf cimport operators as Op
 from doc2struct._fast.pdf.budget cimport CALL_WORK, Budget
 from doc2struct._fast.pdf.canvas cimport CURVE, LINE, MAX_GLYPHS, MOVE, Canvas
 from doc2struct._fast.pdf.font cimport Font
+from doc2struct._fast.pdf.geometry cimport (
+    Box, Matrix, box_of, intersection, matrix_of, product, transformed,
+)
 from doc2struct._fast.pdf.markings cimport Markings
-from doc2struct._fast.pdf.page cimport Box, Matrix, intersection, matrix_of, product, transformed
 from doc2struct._fast.pdf.paths cimport (
     add_rectangle, back_with_path, clip_to_path, close_path, extend_path, paint_path,
 )
@@ -21,6 +22,7 @@ from doc2struct._fast.pdf.syntax cimport (
     read_hex, read_literal, read_number, read_object, skip_comment, skip_inline_image, skip_regular,
 )
 from doc2struct._fast.pdf.typesetter cimport Typesetter
+from doc2struct._fast.pdf cimport operators as Op
 
 cdef enum:
     MAX_OPERANDS = 8
@@ -456,12 +458,12 @@ cdef class ContentReader:
         cdef State outer = self.state
         cdef Py_ssize_t saved_floor = self.saved_floor, marking_floor = self.markings.floor
         cdef Matrix matrix = matrix_of(form.matrix)
-        cdef Box box
         resources = self.resources
         self.state.ctm = product(&matrix, &outer.ctm)
         if form.box:
-            box.x0, box.y0, box.x1, box.y1 = form.box
-            self.state.clip = intersection(transformed(box, &self.state.ctm), outer.clip)
+            self.state.clip = intersection(
+                transformed(box_of(form.box), &self.state.ctm), outer.clip
+            )
         self.state.blends |= outer.fill.alpha < 1
         self.saved_floor, self.markings.floor = self.saved.count, self.markings.sequences.count
         self.run(form.content, form.resources or resources)

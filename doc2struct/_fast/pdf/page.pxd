@@ -8,13 +8,8 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from doc2struct._fast.core.array cimport Array
 from doc2struct._fast.core.instructions cimport Place, Span
+from doc2struct._fast.pdf.geometry cimport Box, Matrix, transformed
 
-
-cdef struct Box:
-    float x0, y0, x1, y1
-
-cdef struct Matrix:
-    float a, b, c, d, e, f  # (x, y) goes to (a x + c y + e, b x + d y + f)
 
 # Besides these, `Word.flags` holds the instructions' BOLD, ITALIC, SUPERSCRIPT and ARTIFACT.
 cpdef enum WordFlag:
@@ -93,13 +88,12 @@ cdef class Page:
     cpdef int32_t add_string(self, str text) except -1
     # Turns the page, but not its words, so that text with this Turn is level. Returns the turning.
     cdef Matrix turn_back(self, int turn) noexcept
+    # Moves all but the words.
+    cdef void transform_drawings(self, const Matrix* by) noexcept nogil
 
 
 # How far a level word's box reaches above and below its baseline, in font sizes.
 cdef float ASCENT, DESCENT
-
-# The array's items must each start with a Box.
-cdef void transform_boxes(Array items, const Matrix* by) noexcept
 
 
 cdef inline bint is_right_to_left(uint32_t code) noexcept nogil:
@@ -107,57 +101,6 @@ cdef inline bint is_right_to_left(uint32_t code) noexcept nogil:
     return (
         0x590 <= code <= 0x8FF or 0xFB1D <= code <= 0xFDFF or 0xFE70 <= code <= 0xFEFC
         or 0x10800 <= code <= 0x10FFF or 0x1E800 <= code <= 0x1EFFF
-    )
-
-
-cdef inline Box union_of(Box one, Box other) noexcept nogil:
-    return Box(
-        min(one.x0, other.x0), min(one.y0, other.y0), max(one.x1, other.x1), max(one.y1, other.y1)
-    )
-
-
-cdef inline Box intersection(Box box, Box limits) noexcept nogil:
-    """Where `box` has no number, the limit stands."""
-    return Box(
-        box.x0 if box.x0 > limits.x0 else limits.x0, box.y0 if box.y0 > limits.y0 else limits.y0,
-        box.x1 if box.x1 < limits.x1 else limits.x1, box.y1 if box.y1 < limits.y1 else limits.y1,
-    )
-
-
-cdef inline float area_of(Box box) noexcept nogil:
-    return (box.x1 - box.x0) * (box.y1 - box.y0)
-
-
-cdef inline bint is_void(Box box) noexcept nogil:
-    return not (box.x0 <= box.x1 and box.y0 <= box.y1)
-
-
-cdef inline bint holds(Box outer, Box inner) noexcept nogil:
-    return (
-        outer.x0 <= inner.x0 and outer.y0 <= inner.y0
-        and inner.x1 <= outer.x1 and inner.y1 <= outer.y1
-    )
-
-
-cdef inline Matrix product(const Matrix* first, const Matrix* then) noexcept nogil:
-    return Matrix(
-        first.a * then.a + first.b * then.c, first.a * then.b + first.b * then.d,
-        first.c * then.a + first.d * then.c, first.c * then.b + first.d * then.d,
-        first.e * then.a + first.f * then.c + then.e, first.e * then.b + first.f * then.d + then.f,
-    )
-
-
-cdef inline Matrix matrix_of(values) except *:
-    return Matrix(values[0], values[1], values[2], values[3], values[4], values[5])
-
-
-cdef inline Box transformed(Box box, const Matrix* by) noexcept nogil:
-    """The smallest box around the image of a box."""
-    cdef float ax0 = by.a * box.x0, ax1 = by.a * box.x1, cy0 = by.c * box.y0, cy1 = by.c * box.y1
-    cdef float bx0 = by.b * box.x0, bx1 = by.b * box.x1, dy0 = by.d * box.y0, dy1 = by.d * box.y1
-    return Box(
-        min(ax0, ax1) + min(cy0, cy1) + by.e, min(bx0, bx1) + min(dy0, dy1) + by.f,
-        max(ax0, ax1) + max(cy0, cy1) + by.e, max(bx0, bx1) + max(dy0, dy1) + by.f,
     )
 
 

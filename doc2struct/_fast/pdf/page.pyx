@@ -6,6 +6,9 @@ from libc.string cimport memmove
 
 from doc2struct._fast.core.array cimport Array, append, push, zeroed
 from doc2struct._fast.core.instructions cimport Span
+from doc2struct._fast.pdf.geometry cimport (
+    Box, Matrix, area_of, box_at, box_of, holds, intersection, is_void, matrix_of, transform_boxes,
+)
 
 cdef float MARGIN = 0.1  # of the page, where stamps and page numbers stand
 ASCENT, DESCENT = 0.8, 0.2
@@ -48,11 +51,14 @@ cdef class Page:
                 by, self.to_display = Matrix(0, -1, 1, 0, 0, width), Matrix(0, 1, -1, 0, width, 0)
             else:
                 by, self.to_display = Matrix(0, 1, -1, 0, height, 0), Matrix(0, -1, 1, 0, 0, height)
-        transform_boxes(self.rules, &by)
-        transform_boxes(self.fills, &by)
-        transform_boxes(self.pictures, &by)
-        transform_boxes(self.shapes, &by)
+        self.transform_drawings(&by)
         return by
+
+    cdef void transform_drawings(self, const Matrix* by) noexcept nogil:
+        transform_boxes(self.rules, by)
+        transform_boxes(self.fills, by)
+        transform_boxes(self.pictures, by)
+        transform_boxes(self.shapes, by)
 
     def begin_scan(self, float width, float height, to_display):
         """Empty the page for what OCR reads in an image of this size, in points."""
@@ -158,25 +164,13 @@ cdef class Page:
         }
 
 
-cdef void transform_boxes(Array items, const Matrix* by) noexcept:
-    cdef Box* box
-    cdef Py_ssize_t at
-    for at in range(items.count):
-        box = <Box*>(items.data + at * items.item_size)
-        box[0] = transformed(box[0], by)
-
-
 cdef void remove_within(Array items, Box box) noexcept:
-    cdef Py_ssize_t at, kept = 0, size = items.item_size
+    cdef Py_ssize_t at, kept = 0
     for at in range(items.count):
-        if not holds(box, (<Box*>(items.data + at * size))[0]):
-            memmove(items.data + kept * size, items.data + at * size, size)
+        if not holds(box, box_at(items, at)[0]):
+            memmove(box_at(items, kept), box_at(items, at), items.item_size)
             kept += 1
     items.count = kept
-
-
-cdef Box box_of(corners) except *:
-    return Box(corners[0], corners[1], corners[2], corners[3])
 
 
 cdef Span add_text(Page page, str text) except *:

@@ -1,17 +1,34 @@
-# Builds and paints a content stream's paths. Inline, since charts have millions of them.
+# Builds and paints a content stream's paths. Much is inline, since charts have millions.
 
 from libc.math cimport fabsf, sqrtf
+from libc.stdint cimport uint32_t
 
 from doc2struct._fast.core.array cimport push
-from doc2struct._fast.pdf.canvas cimport (
-    LINE, MOVE, WHITE_COLOR, Canvas, Paint, Point, Verb, bounds_of, is_rectangle,
-)
-from doc2struct._fast.pdf.page cimport UNKNOWN_COLOR, Matrix, intersection
+from doc2struct._fast.pdf.canvas cimport LINE, MOVE, WHITE_COLOR, Canvas, Point, Verb
+from doc2struct._fast.pdf.geometry cimport Box, Matrix, intersection
+from doc2struct._fast.pdf.page cimport UNKNOWN_COLOR
 from doc2struct._fast.pdf.state cimport State
 
 
 cdef enum:
     MAX_POINTS = 1_000_000  # of one path; later ones are left out
+
+cdef struct Paint:
+    Box clip
+    uint32_t fill_color, stroke_color
+    float line_width
+    bint even_odd
+    bint hides  # the fill is opaque and the clip is exactly its box
+
+
+cdef Box bounds_of(const Point* points, Py_ssize_t count) noexcept
+cdef bint is_rectangle(const Point* points, Py_ssize_t count) noexcept
+cdef int fill_path(
+    Canvas canvas, const Point* points, Py_ssize_t count, const Paint* paint
+) except -1
+cdef int stroke_path(
+    Canvas canvas, const Point* points, Py_ssize_t count, const Paint* paint
+) except -1
 
 
 cdef inline int extend_path(
@@ -39,8 +56,8 @@ cdef inline int close_path(Canvas canvas) except -1:
 
 
 cdef inline int add_rectangle(Canvas canvas, const Matrix* ctm, const float* operands) except -1:
-    cdef float x = operands[0], y = operands[1], width = operands[2], height = operands[3]
-    cdef float[8] corners = [x, y, x + width, y, x + width, y + height, x, y + height]
+    cdef float x = operands[0], y = operands[1], x1 = x + operands[2], y1 = y + operands[3]
+    cdef float[8] corners = [x, y, x1, y, x1, y1, x, y1]
     extend_path(canvas, ctm, corners, 1, MOVE)
     extend_path(canvas, ctm, corners + 2, 3, LINE)
     return close_path(canvas)
@@ -51,14 +68,16 @@ cdef inline int paint_path(
 ) except -1:
     cdef const Matrix* ctm = &state.ctm
     cdef Paint paint = Paint(
-        state.clip, state.fill.color, state.stroke.color, state.line_width,
-        fills and state.fill.alpha > 0, strokes and state.stroke.alpha > 0, even_odd,
+        state.clip, state.fill.color, state.stroke.color, state.line_width, even_odd,
         state.fill.alpha >= 1 and state.clip_is_box and not state.blends
         and state.fill.color != UNKNOWN_COLOR,
     )
-    if strokes:
+    if fills and state.fill.alpha > 0 and canvas.path.count > 2:
+        fill_path(canvas, <Point*>canvas.path.data, canvas.path.count, &paint)
+    if strokes and state.stroke.alpha > 0 and canvas.path.count > 1:
         paint.line_width *= sqrtf(fabsf(ctm.a * ctm.d - ctm.b * ctm.c))
-    return canvas.paint(&paint)
+        stroke_path(canvas, <Point*>canvas.path.data, canvas.path.count, &paint)
+    return 0
 
 
 cdef inline int back_with_path(Canvas canvas, const State* state) except -1:

@@ -7,14 +7,13 @@ from libc.stdlib cimport qsort
 
 from doc2struct._fast.core.array cimport Array, push
 from doc2struct._fast.core.chars cimport is_space
-from doc2struct._fast.pdf.canvas cimport APART, PART, Canvas, Glyph, Pen, turn_of
+from doc2struct._fast.pdf.canvas cimport APART, FIRST_MARK, PART, Canvas, Glyph, Pen, turn_of
 from doc2struct._fast.pdf.font cimport NOTHING
 from doc2struct._fast.pdf.page cimport LEVEL, is_right_to_left
 
 import unicodedata
 
 cdef enum:
-    FIRST_MARK = 0x300
     PLANE_SIZE = 0x10000
 
 cdef enum Kind:

@@ -3,7 +3,8 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, uint16_t, uint32_t
 
-from doc2struct._fast.pdf.page cimport UNKNOWN_COLOR, Box, Matrix
+from doc2struct._fast.pdf.geometry cimport Box, Matrix
+from doc2struct._fast.pdf.page cimport UNKNOWN_COLOR
 
 
 cdef enum:

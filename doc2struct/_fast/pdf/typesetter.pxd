@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
 from doc2struct._fast.pdf.canvas cimport Canvas
-from doc2struct._fast.pdf.page cimport Box, Matrix
+from doc2struct._fast.pdf.geometry cimport Box, Matrix
 from doc2struct._fast.pdf.state cimport Marking, State
 
 

@@ -2,22 +2,21 @@ cimport cython
 
 from doc2struct._fast.core.array cimport Array
 from doc2struct._fast.pdf.canvas cimport Canvas
-from doc2struct._fast.pdf.page cimport Box, Matrix, Page, Word
+from doc2struct._fast.pdf.geometry cimport Box
+from doc2struct._fast.pdf.locator cimport Locator
+from doc2struct._fast.pdf.page cimport Page, Word
 
 
 @cython.final
 cdef class Sieve:
-    cdef Array groups  # Box, around each GROUP words in a row
+    cdef Locator locator
     cdef Array slots  # int32_t: a hash table of word indexes plus one
     cdef Py_ssize_t steps  # comparisons left for this page
 
     # Drops the words that a reader cannot see, and all but one copy of those drawn twice.
     # `first_glyphs` says for each word when it was drawn.
     cdef int drop_unseen(self, Canvas canvas, const Py_ssize_t* first_glyphs) except -1
-    # A link is a box, which `placing` brings onto the page, and its target.
-    cdef int link(self, Page page, list links, const Matrix* placing) except -1
 
-    cdef int group(self, Page page) except -1
     cdef bint touches_any(self, Box box, Array boxes) noexcept
     cdef bint lies_on_strips(self, Box box, Array rules) noexcept
     cdef void hide_inkless(self, Canvas canvas) noexcept

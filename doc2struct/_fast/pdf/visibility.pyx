@@ -5,17 +5,17 @@ from libc.math cimport fabsf
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memcmp
 
-from doc2struct._fast.core.array cimport Array, push, zeroed
+from doc2struct._fast.core.array cimport Array, zeroed
 from doc2struct._fast.core.instructions cimport BOLD
 from doc2struct._fast.pdf.canvas cimport INVISIBLE, WHITE_COLOR, Canvas, Cover
-from doc2struct._fast.pdf.page cimport (
-    JOINED, SPACE_BEFORE, Box, Matrix, Page, Rule, Word, area_of, holds, intersection, is_void,
-    transformed, union_of,
+from doc2struct._fast.pdf.geometry cimport (
+    Box, area_of, box_at, height, holds, intersection, is_void, width,
 )
+from doc2struct._fast.pdf.locator cimport Locator
+from doc2struct._fast.pdf.page cimport JOINED, SPACE_BEFORE, Page, Rule, Word
 
 cdef enum:
     UNSEEN = 0x40000000  # in a word's flags
-    GROUP = 16
     MAX_STEPS = 20_000_000  # past which words are simply kept
     MAX_PROBES = 64
     CELL = 32  # points; words are hashed by the square that they start in
@@ -28,7 +28,7 @@ cdef float MAX_COPY_OFFSET = 3  # points
 @cython.final
 cdef class Sieve:
     def __cinit__(self):
-        self.groups = Array(sizeof(Box))
+        self.locator = Locator()
         self.slots = Array(sizeof(int32_t))
 
     cdef int drop_unseen(self, Canvas canvas, const Py_ssize_t* first_glyphs) except -1:
@@ -50,25 +50,11 @@ cdef class Sieve:
         canvas.page.words.count = kept
         return 0
 
-    cdef int group(self, Page page) except -1:
-        cdef const Word* words = <Word*>page.words.data
-        cdef Box* box = NULL
-        cdef Py_ssize_t at
-        self.groups.count = 0
-        for at in range(page.words.count):
-            if at % GROUP == 0:
-                box = <Box*>push(self.groups)
-                box[0] = words[at].box
-            box[0] = union_of(box[0], words[at].box)
-        return 0
-
     cdef bint touches_any(self, Box box, Array boxes) noexcept:
         cdef Py_ssize_t at
         for at in range(boxes.count - 1, -1, -1):
             self.steps -= 1
-            if self.steps < 0 or not is_void(
-                intersection((<Box*>(boxes.data + at * boxes.item_size))[0], box)
-            ):
+            if self.steps < 0 or not is_void(intersection(box_at(boxes, at)[0], box)):
                 return True
         return False
 
@@ -112,22 +98,17 @@ cdef class Sieve:
         cdef Page page = canvas.page
         cdef Word* words = <Word*>page.words.data
         cdef const Cover* cover
-        cdef Py_ssize_t index, group, at
+        cdef Py_ssize_t index, at
         if canvas.covers.count:
-            self.group(page)
+            self.locator.index(page)
         for index in range(canvas.covers.count):
             cover = <Cover*>canvas.covers.data + index
-            for group in range(self.groups.count):
-                self.steps -= 1
-                if self.steps < 0:
-                    return 0
-                if is_void(intersection((<Box*>self.groups.data)[group], cover.box)):
-                    continue
-                self.steps -= GROUP
-                for at in range(group * GROUP, min((group + 1) * GROUP, page.words.count)):
-                    if first_glyphs[at] < cover.glyphs and holds(cover.box, body_of(words + at)):
-                        if not self.touches_any(words[at].box, page.pictures):
-                            words[at].flags |= UNSEEN
+            at = self.locator.next_near(cover.box, 0)
+            while at < page.words.count:
+                if first_glyphs[at] < cover.glyphs and holds(cover.box, body_of(words + at)):
+                    if not self.touches_any(words[at].box, page.pictures):
+                        words[at].flags |= UNSEEN
+                at = self.locator.next_near(cover.box, at + 1)
         return 0
 
     cdef int hide_copies(self, Page page) except -1:
@@ -181,33 +162,6 @@ cdef class Sieve:
                 return other
         return NULL
 
-    cdef int link(self, Page page, list links, const Matrix* placing) except -1:
-        cdef Word* words = <Word*>page.words.data
-        cdef Py_ssize_t group, at
-        cdef Box box
-        cdef int32_t target
-        if links:
-            self.group(page)
-        for corners, href in links:
-            box = transformed(Box(corners[0], corners[1], corners[2], corners[3]), placing)
-            target = page.add_string(href)
-            for group in range(self.groups.count):
-                self.steps -= 1
-                if self.steps < 0:
-                    return 0
-                if is_void(intersection((<Box*>self.groups.data)[group], box)):
-                    continue
-                self.steps -= GROUP
-                for at in range(group * GROUP, min((group + 1) * GROUP, page.words.count)):
-                    if holds(box, middle_of(words[at].box)):
-                        words[at].link = target
-        return 0
-
-
-cdef inline Box middle_of(Box box) noexcept:
-    cdef float x = (box.x0 + box.x1) / 2, y = (box.y0 + box.y1) / 2
-    return Box(x, y, x, y)
-
 
 cdef inline Box body_of(const Word* word) noexcept:
     """The word's box, less the room that glyphs leave around their ink."""
@@ -216,7 +170,7 @@ cdef inline Box body_of(const Word* word) noexcept:
 
 
 cdef inline float copy_reach(const Word* word) noexcept:
-    cdef float narrow = min(word.box.x1 - word.box.x0, word.box.y1 - word.box.y0) / 2
+    cdef float narrow = min(width(word.box), height(word.box)) / 2
     return min(COPY_OFFSET * word.size, narrow, MAX_COPY_OFFSET)
 
 

@@ -2,17 +2,23 @@
 
 cimport cython
 from libc.math cimport fabsf
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memcmp
 
 from doc2struct._fast.core.array cimport Array, append, push, reserve
 from doc2struct._fast.core.chars cimport encode_char, is_letter, is_space
 from doc2struct._fast.core.instructions cimport BOLD, NONE, SUPERSCRIPT, Span
-from doc2struct._fast.pdf.canvas cimport APART, CODE, PART, Canvas, Glyph, Pen, turn_of
+from doc2struct._fast.pdf.canvas cimport (
+    APART, CODE, FIRST_MARK, LAST_MARK, PART, Canvas, Glyph, Pen, turn_of,
+)
 from doc2struct._fast.pdf.font cimport NOTHING
+from doc2struct._fast.pdf.geometry cimport (
+    Box, Matrix, box_of, holds_centre, matrix_of, product, transformed,
+)
+from doc2struct._fast.pdf.locator cimport Locator
 from doc2struct._fast.pdf.page cimport (
     ASCENT, DESCENT, DOWNWARDS, JOINED, LEVEL, RIGHT_TO_LEFT, SLANTED, SOFT_HYPHEN, SPACE_BEFORE,
-    UPWARDS, Box, Matrix, Page, Word, is_right_to_left, matrix_of, product, transformed,
+    UPWARDS, Page, Word, is_right_to_left,
 )
 from doc2struct._fast.pdf.rtl cimport arrange_right_to_left
 from doc2struct._fast.pdf.visibility cimport Sieve
@@ -22,8 +28,6 @@ import unicodedata
 cdef enum:
     SOFT_HYPHEN_CODE = 0xAD
     REPLACEMENT = 0xFFFD
-    FIRST_MARK = 0x300
-    LAST_MARK = 0x36F
     TRACKING_SAMPLE = 12  # glyphs
     MIN_TRACKED = 4
     LONGEST_RUN = 32
@@ -66,13 +70,14 @@ cdef struct Draft:
 cdef class WordBuilder:
     cdef Page page
     cdef Sieve sieve
+    cdef Locator locator
     cdef Array first_glyphs  # Py_ssize_t, for each word
     cdef Draft draft
     cdef float word_gap, tracking
     cdef Py_ssize_t untracked_until  # a glyph
 
     def __cinit__(self):
-        self.sieve = Sieve()
+        self.sieve, self.locator = Sieve(), Locator()
         self.first_glyphs = Array(sizeof(Py_ssize_t))
 
     def build(self, Canvas canvas not None, list links not None, to_page):
@@ -89,7 +94,18 @@ cdef class WordBuilder:
         mark_superscripts(<Word*>self.page.words.data, self.page.words.count)
         cdef Matrix placing = matrix_of(to_page)
         placing = product(&placing, &turning)
-        self.sieve.link(self.page, links, &placing)
+        if links:
+            self.locator.index(self.page)
+        for corners, href in links:
+            self.link(transformed(box_of(corners), &placing), self.page.add_string(href))
+
+    cdef void link(self, Box box, int32_t target) noexcept:
+        cdef Word* words = <Word*>self.page.words.data
+        cdef Py_ssize_t at = self.locator.next_near(box, 0)
+        while at < self.page.words.count:
+            if holds_centre(box, words[at].box):
+                words[at].link = target
+            at = self.locator.next_near(box, at + 1)
 
     cdef int join(self, const Glyph* glyphs, Py_ssize_t count, const Pen* pens) except -1:
         cdef Draft* draft = &self.draft
