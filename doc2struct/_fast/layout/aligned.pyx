@@ -1,6 +1,6 @@
 """Finds the tables that only the alignment of their text shows."""
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from doc2struct._fast.layout.columns cimport measure_table
 from doc2struct._fast.layout.contents cimport is_contents
@@ -198,7 +198,7 @@ cdef bint is_prose(
 
 
 cdef bint is_section_label(Sheet sheet, const Line* line, Box box) noexcept nogil:
-    cdef unsigned int ending = last_char(sheet, last_word(sheet, line))
+    cdef uint32_t ending = last_char(sheet, last_word(sheet, line))
     if ending == c'.' or line.count > 1 or gap_above(line + 1) > NEW_TABLE_GAP:
         return False
     return gap_above(line) < WRAP_GAP or line.box.x1 < box.x0 + 0.8 * width(box)

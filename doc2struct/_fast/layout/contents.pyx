@@ -1,13 +1,22 @@
 """Knows a list of contents, which stands in columns but is no table."""
 
+from libc.stdint cimport uint8_t
+
 from doc2struct._fast.core.chars cimport is_digit
+from doc2struct._fast.core.names cimport NameTable
 from doc2struct._fast.layout.lines cimport first_word, last_member, line_at, member
 from doc2struct._fast.layout.sheet cimport INTEGER, LEADER, NUMERIC, YEAR, Item, Line, Sheet
-from doc2struct._fast.layout.wording cimport has_columns, integer_value, is_among
+from doc2struct._fast.layout.wording cimport (
+    has_columns, integer_value, is_among, text_start, word_list,
+)
 from doc2struct._fast.pdf.page cimport ROLE_CONTENTS
 
 cdef enum:
     FEWEST_ENTRIES = 4  # of a list of contents without leaders
+
+# What heads its columns.
+cdef NameTable PAGE_WORDS = word_list(b"page pages")
+cdef NameTable ENTRY_WORDS = word_list(b"part chapter section")
 
 
 cdef bint is_contents(Sheet sheet, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
@@ -42,7 +51,7 @@ cdef bint is_contents(Sheet sheet, Py_ssize_t start, Py_ssize_t end) noexcept no
 
 cdef bint is_page_number(Sheet sheet, const Item* phrase) noexcept nogil:
     """Such as "12", "xi" or "F-3"."""
-    cdef const unsigned char* text = sheet.text + sheet.words[phrase.first].text.start
+    cdef const uint8_t* text = text_start(sheet, sheet.words + phrase.first)
     cdef Py_ssize_t size = sheet.words[phrase.first].text.size
     if phrase.traits & INTEGER:
         return not phrase.traits & YEAR
@@ -51,6 +60,6 @@ cdef bint is_page_number(Sheet sheet, const Item* phrase) noexcept nogil:
 
 cdef bint is_page_heading(Sheet sheet, const Line* line) noexcept nogil:
     cdef Item* last = last_member(sheet, line)
-    return is_among(sheet, sheet.words + last.first, b" page pages ") or (
-        line.count == 2 and is_among(sheet, first_word(sheet, line), b" part chapter section ")
+    return is_among(sheet, sheet.words + last.first, &PAGE_WORDS) or (
+        line.count == 2 and is_among(sheet, first_word(sheet, line), &ENTRY_WORDS)
     )

@@ -11,8 +11,9 @@ from doc2struct._fast.core.array cimport Array
 from doc2struct._fast.core.chars cimport (
     char_at, char_before, char_size, char_start, is_letter, is_lower, is_upper,
 )
+from doc2struct._fast.core.names cimport NameTable
 from doc2struct._fast.layout.sheet cimport Sheet, item_at
-from doc2struct._fast.layout.wording cimport first_char, is_among, last_char
+from doc2struct._fast.layout.wording cimport first_char, is_among, last_char, text_start, word_list
 from doc2struct._fast.pdf.page cimport SOFT_HYPHEN, Word
 
 cdef extern from "<string.h>" nogil:
@@ -28,11 +29,13 @@ cdef enum:
     SHORTEST_PART = 2
     SHORTEST_WORD = 4  # shorter syllables are often words too
 
-cdef const char* CONJUNCTIONS = b" and or to und oder et ou "
-cdef const char* PREFIXES = b" self- non- well- cross- third- long- short- high- low- full- year- "
-cdef const char* ENDINGS = (
-    b" tion tions sion sions ment ments ing ings ly ity ities ty ties ance ence ness able ible al"
-    b" tive tives ture tures ous ed es er ers ful ized ization cal cally tional tial ple ples "
+cdef NameTable CONJUNCTIONS = word_list(b"and or to und oder et ou")
+cdef NameTable PREFIXES = word_list(
+    b"self- non- well- cross- third- long- short- high- low- full- year-"
+)
+cdef NameTable ENDINGS = word_list(
+    b"tion tions sion sions ment ments ing ings ly ity ities ty ties ance ence ness able ible al"
+    b" tive tives ture tures ous ed es er ers ful ized ization cal cally tional tial ple ples"
 )
 
 
@@ -45,7 +48,7 @@ cdef Seam seam_between(
     Sheet sheet, const Word* ending, const Word* opening, Array written, Hyphenation* habit
 ) noexcept nogil:
     cdef uint32_t last = last_char(sheet, ending), first = first_char(sheet, opening)
-    cdef const uint8_t* start = sheet.text + ending.text.start
+    cdef const uint8_t* start = text_start(sheet, ending)
     cdef const uint8_t* dash = char_start(start + ending.text.size - 1)
     if is_ideographic(last) and is_ideographic(first):
         return TOUCHING
@@ -55,7 +58,7 @@ cdef Seam seam_between(
         return MENDED
     if last not in (c'-', 0x2010) or not is_letter(char_before(dash)):
         return TOUCHING
-    if is_among(sheet, opening, CONJUNCTIONS):  # "short- and long-term"
+    if is_among(sheet, opening, &CONJUNCTIONS):  # "short- and long-term"
         return SPACED
     if not (is_lower(first) if is_lower(char_before(dash)) else is_upper(first)):
         return TOUCHING
@@ -67,9 +70,9 @@ cdef Seam judge(
     Hyphenation* habit,
 ) noexcept nogil:
     cdef uint8_t spelt[2 * (LONGEST_PART + 4)]  # a last character may overrun by three bytes
-    cdef const uint8_t* start = sheet.text + ending.text.start
+    cdef const uint8_t* start = text_start(sheet, ending)
     cdef const uint8_t* head = dash
-    cdef const uint8_t* tail = sheet.text + opening.text.start
+    cdef const uint8_t* tail = text_start(sheet, opening)
     cdef Py_ssize_t size = 0, head_size
     cdef Word letters = opening[0]
     while head > start and dash - head < LONGEST_PART and is_letter(char_before(head)):
@@ -87,12 +90,12 @@ cdef Seam judge(
         habit.kept += 1
         return TOUCHING
     memcpy(spelt + head_size, tail, size)
-    if is_among(sheet, &letters, ENDINGS) or is_spelt(
+    if is_among(sheet, &letters, &ENDINGS) or is_spelt(
         sheet, written, spelt + 1, head_size + size - 1, True
     ):
         habit.mended += 1
         return MENDED
-    if is_among(sheet, ending, PREFIXES) or is_upper(char_at(tail)):
+    if is_among(sheet, ending, &PREFIXES) or is_upper(char_at(tail)):
         return TOUCHING
     if (head > start and char_before(head) == c'-') or (
         size < opening.text.size and tail[size] == c'-'

@@ -1,6 +1,6 @@
 """Tells tables from the charts, diagrams, formulas and frames that look like them."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from doc2struct._fast.layout.lines cimport first_word, member
 from doc2struct._fast.layout.sheet cimport (
@@ -102,8 +102,8 @@ cdef bint is_aligned_table(Sheet sheet, Table table) noexcept nogil:
 
 
 cdef bint is_formula(Sheet sheet, const Item* phrase) noexcept nogil:
-    cdef unsigned int code = first_char(sheet, sheet.words + phrase.first)
-    cdef unsigned int last = last_char(sheet, sheet.words + phrase.last)
+    cdef uint32_t code = first_char(sheet, sheet.words + phrase.first)
+    cdef uint32_t last = last_char(sheet, sheet.words + phrase.last)
     return (
         code == c'=' or last == c'=' or 0x2200 <= code < 0x2212 or 0x1D400 <= code < 0x1D800
         or sheet.words[phrase.first].role == ROLE_CODE

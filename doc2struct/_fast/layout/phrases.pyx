@@ -14,8 +14,8 @@ from doc2struct._fast.layout.sheet cimport (
 )
 from doc2struct._fast.layout.strokes cimport stroke_cover
 from doc2struct._fast.layout.wording cimport (
-    first_char, is_amount, is_bullet_sign, is_closer, is_currency_sign, last_char, trailing_dots,
-    traits_of,
+    first_char, is_amount, is_bullet_sign, is_closer, is_currency_sign, last_char, text_start,
+    trailing_dots, traits_of,
 )
 from doc2struct._fast.pdf.geometry cimport (
     Box, box_at, height, near, overlaps, padded, union_of, width,
@@ -164,7 +164,7 @@ cdef inline bint is_figure(Sheet sheet, const Word* word) noexcept nogil:
 
 cdef inline bint is_large_amount(Sheet sheet, const Word* word) noexcept nogil:
     """One with a comma before its thousands: no sentence has two in a row."""
-    cdef const uint8_t* text = sheet.text + word.text.start
+    cdef const uint8_t* text = text_start(sheet, word)
     cdef Py_ssize_t at
     for at in range(1, <Py_ssize_t>word.text.size - 3):
         if text[at] == c',' and is_digit(text[at - 1]) and is_digit(text[at + 3]):

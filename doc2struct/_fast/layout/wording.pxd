@@ -1,6 +1,7 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from doc2struct._fast.core.chars cimport char_at, char_before
+from doc2struct._fast.core.names cimport NameTable
 from doc2struct._fast.layout.sheet cimport Item, Line, Sheet
 from doc2struct._fast.pdf.page cimport Word
 
@@ -17,8 +18,9 @@ cdef Py_ssize_t trailing_dots(Sheet sheet, const Word* word) noexcept nogil
 cdef int integer_value(Sheet sheet, const Word* word) noexcept nogil
 # The value of its digits, with their sign and decimal point.
 cdef float amount_value(Sheet sheet, const Word* word) noexcept nogil
-# Whether the word, without case or closing punctuation, is in a list such as " one two ".
-cdef bint is_among(Sheet sheet, const Word* word, const char* listed) noexcept nogil
+cdef NameTable word_list(bytes words) noexcept
+# Whether the word is in such a list, in any letter case and without its closing punctuation.
+cdef bint is_among(Sheet sheet, const Word* word, const NameTable* listed) noexcept nogil
 # Whether it ends a sentence, or in a colon.
 cdef bint ends_clause(Sheet sheet, const Word* word) noexcept nogil
 # Whether more must follow, as after "and" or a comma.
@@ -32,9 +34,17 @@ cdef bint starts_credit(Sheet sheet, const Line* line) noexcept nogil
 cdef bint has_columns(Sheet sheet, const Line* line) noexcept nogil
 
 
+cdef inline const uint8_t* text_start(Sheet sheet, const Word* word) noexcept nogil:
+    return sheet.text + word.text.start
+
+
+cdef inline const uint8_t* text_end(Sheet sheet, const Word* word) noexcept nogil:
+    return sheet.text + word.text.start + word.text.size
+
+
 cdef inline uint32_t first_char(Sheet sheet, const Word* word) noexcept nogil:
-    return char_at(sheet.text + word.text.start)
+    return char_at(text_start(sheet, word))
 
 
 cdef inline uint32_t last_char(Sheet sheet, const Word* word) noexcept nogil:
-    return char_before(sheet.text + word.text.start + word.text.size)
+    return char_before(text_end(sheet, word))

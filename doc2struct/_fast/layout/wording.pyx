@@ -1,13 +1,14 @@
 """What layout can tell from the spelling of a word or phrase."""
 
 from libc.stdint cimport int32_t, uint32_t, uint8_t
-from libc.string cimport memchr, strstr
+from libc.string cimport memchr, memset
 
 from doc2struct._fast.core.chars cimport (
     Py_UNICODE_ISDECIMAL, ascii_lower, char_at, char_before, char_size, is_ascii_letter, is_digit,
     is_letter, is_lower, is_upper,
 )
 from doc2struct._fast.core.instructions cimport BOLD, SUPERSCRIPT
+from doc2struct._fast.core.names cimport NameTable, add_name, find_name, name_key
 from doc2struct._fast.layout.lines cimport first_word, member
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, INTEGER, LOWER_START, MARKER, NUMBERED, NUMERIC, UPPER_START, YEAR, Item, Line, Sheet,
@@ -30,30 +31,30 @@ cdef enum:
 
 cdef float WIDEST_MARKER_GAP = 5.0
 
-cdef const char* NO_VALUE = b" n/a na n.a nm n/m n.m nil (x) "
-cdef const char* UNITS = b" bps bp pts pt pp x "
-cdef const char* CONNECTIVES = (
-    b" a an and as at by for from in including into of on or per than that the to under with & "
+cdef NameTable NO_VALUE = word_list(b"n/a na n.a nm n/m n.m nil (x)")
+cdef NameTable UNITS = word_list(b"bps bp pts pt pp x")
+cdef NameTable CONNECTIVES = word_list(
+    b"a an and as at by for from in including into of on or per than that the to under with &"
 )
-cdef const char* CAPTION_WORDS = (
-    b" figure fig table tab chart graph diagram plate photo map illustration scheme listing"
-    b" abbildung abb tabelle tableau figura tabla tabella tabela cuadro "
+cdef NameTable CAPTION_WORDS = word_list(
+    b"figure fig table tab chart graph diagram plate photo map illustration scheme listing"
+    b" abbildung abb tabelle tableau figura tabla tabella tabela cuadro"
 )
-cdef const char* DIVISIONS = b" item part chapter section article note appendix exhibit "
-cdef const char* CREDIT_WORDS = b" source sources note notes "
+cdef NameTable DIVISIONS = word_list(b"item part chapter section article note appendix exhibit")
+cdef NameTable CREDIT_WORDS = word_list(b"source sources note notes")
 
 
-cdef inline bint has(const char* characters, uint32_t code) noexcept nogil:
-    while characters[0]:
-        if <uint8_t>characters[0] == code:
-            return True
-        characters += 1
-    return False
+cdef NameTable word_list(bytes words) noexcept:
+    cdef NameTable table
+    memset(&table, 0, sizeof(table))
+    for word in words.split():
+        add_name(&table, word, True)
+    return table
 
 
 cdef uint32_t traits_of(Sheet sheet, const Item* phrase) noexcept nogil:
     cdef const Word* word = sheet.words + phrase.first
-    cdef const uint8_t* text = sheet.text + word.text.start
+    cdef const uint8_t* text = text_start(sheet, word)
     cdef uint32_t code = char_at(text), traits = 0
     if is_lower(code) or is_upper(code):
         traits = LOWER_START if starts_in_lower_case(text, text + word.text.size) else UPPER_START
@@ -74,13 +75,13 @@ cdef uint32_t traits_of(Sheet sheet, const Item* phrase) noexcept nogil:
 
 cdef bint is_date(Sheet sheet, const Word* word) noexcept nogil:
     """Such as "2024", "2003-04" or "12/26/03"."""
-    cdef const uint8_t* text = sheet.text + word.text.start
+    cdef const uint8_t* text = text_start(sheet, word)
     cdef Py_ssize_t at, slashes = 0
     cdef Word start = word[0]
     start.text.size = min(word.text.size, LONGEST_INTEGER)
     if FIRST_YEAR <= integer_value(sheet, &start) <= LAST_YEAR:
         return word.text.size == LONGEST_INTEGER or not (
-            is_digit(text[LONGEST_INTEGER]) or has(b".,", text[LONGEST_INTEGER])
+            is_digit(text[LONGEST_INTEGER]) or text[LONGEST_INTEGER] in b".,"
         )
     for at in range(word.text.size):
         slashes += text[at] == c'/'
@@ -101,17 +102,17 @@ cdef bint is_numeric(Sheet sheet, const Item* phrase) noexcept nogil:
     while at >= 0:
         word = sheet.words + at
         at = word_after(sheet, at)
-        if is_amount(sheet, word) or is_among(sheet, word, NO_VALUE):
+        if is_amount(sheet, word) or is_among(sheet, word, &NO_VALUE):
             found = True
         elif is_letter(first_char(sheet, word)) and not word.flags & SUPERSCRIPT:
-            if not (found and is_among(sheet, word, UNITS)):
+            if not (found and is_among(sheet, word, &UNITS)):
                 return False
     return found
 
 
 cdef bint is_amount(Sheet sheet, const Word* word) noexcept nogil:
-    cdef const uint8_t* at = sheet.text + word.text.start
-    cdef const uint8_t* end = at + word.text.size
+    cdef const uint8_t* at = text_start(sheet, word)
+    cdef const uint8_t* end = text_end(sheet, word)
     cdef int digits = 0, letters = 0, dashes = 0
     cdef uint32_t code
     while at < end:
@@ -136,11 +137,11 @@ cdef bint is_bullet_sign(Sheet sheet, const Word* word) noexcept nogil:
 
 cdef bint is_numbering(Sheet sheet, const Word* word) noexcept nogil:
     """As in "2.", "b)" and "(iv)"."""
-    cdef const uint8_t* text = sheet.text + word.text.start
+    cdef const uint8_t* text = text_start(sheet, word)
     cdef Py_ssize_t size = word.text.size - 1
-    if not 0 < size < LONGEST_NUMBERING or not has(b".)]", text[size]):
+    if not 0 < size < LONGEST_NUMBERING or text[size] not in b".)]":
         return False
-    if has(b"([", text[0]):
+    if text[0] in b"([":
         text += 1
         size -= 1
     if size == 1 and is_ascii_letter(text[0]):
@@ -150,7 +151,7 @@ cdef bint is_numbering(Sheet sheet, const Word* word) noexcept nogil:
 
 cdef bint is_outline_number(Sheet sheet, const Word* word) noexcept nogil:
     """What numbers a section or a note when a gap follows it: "7", "2.1", "B.3", "*" or a dash."""
-    cdef const uint8_t* text = sheet.text + word.text.start
+    cdef const uint8_t* text = text_start(sheet, word)
     cdef Py_ssize_t at, digits = 0
     cdef uint32_t code = char_at(text)
     if word.text.size > LONGEST_NUMBERING:
@@ -175,13 +176,13 @@ cdef bint all_digits(const uint8_t* text, Py_ssize_t size) noexcept nogil:
 cdef bint is_roman(const uint8_t* text, Py_ssize_t size) noexcept nogil:
     cdef Py_ssize_t at
     for at in range(size):
-        if not has(b"ivx", ascii_lower(text[at])):
+        if ascii_lower(text[at]) not in b"ivx":
             return False
     return size < LONGEST_NUMBERING
 
 
 cdef int integer_value(Sheet sheet, const Word* word) noexcept nogil:
-    cdef const uint8_t* text = sheet.text + word.text.start
+    cdef const uint8_t* text = text_start(sheet, word)
     cdef int value = 0
     cdef Py_ssize_t at
     if word.text.size > LONGEST_INTEGER or not all_digits(text, word.text.size):
@@ -192,7 +193,7 @@ cdef int integer_value(Sheet sheet, const Word* word) noexcept nogil:
 
 
 cdef float amount_value(Sheet sheet, const Word* word) noexcept nogil:
-    cdef const uint8_t* text = sheet.text + word.text.start
+    cdef const uint8_t* text = text_start(sheet, word)
     cdef float value = 0, scale = 0
     cdef Py_ssize_t at
     for at in range(min(word.text.size, LONGEST_LISTED)):
@@ -215,12 +216,12 @@ cdef bint is_currency_sign(Sheet sheet, const Word* word) noexcept nogil:
 cdef bint is_closer(Sheet sheet, const Word* word) noexcept nogil:
     return (
         word.text.size <= 2
-        and has(b")%", first_char(sheet, word)) and has(b")%", last_char(sheet, word))
+        and first_char(sheet, word) in b")%" and last_char(sheet, word) in b")%"
     )
 
 
 cdef Py_ssize_t trailing_dots(Sheet sheet, const Word* word) noexcept nogil:
-    cdef const uint8_t* start = sheet.text + word.text.start
+    cdef const uint8_t* start = text_start(sheet, word)
     cdef const uint8_t* at = start + word.text.size
     cdef uint32_t code
     while at > start:
@@ -231,25 +232,18 @@ cdef Py_ssize_t trailing_dots(Sheet sheet, const Word* word) noexcept nogil:
     return start + word.text.size - at
 
 
-cdef bint is_among(Sheet sheet, const Word* word, const char* listed) noexcept nogil:
-    cdef const uint8_t* text = sheet.text + word.text.start
-    cdef Py_ssize_t size = word.text.size, at
-    cdef char spaced[LONGEST_LISTED + 3]
-    size -= size > 1 and has(b".:", text[size - 1])
-    if size > LONGEST_LISTED:
-        return False
-    for at in range(size):
-        spaced[at + 1] = ascii_lower(text[at])
-    spaced[0] = spaced[size + 1] = c' '
-    spaced[size + 2] = 0
-    return strstr(listed, spaced) != NULL
+cdef bint is_among(Sheet sheet, const Word* word, const NameTable* listed) noexcept nogil:
+    cdef const uint8_t* text = text_start(sheet, word)
+    cdef Py_ssize_t size = word.text.size
+    size -= size > 1 and text[size - 1] in b".:"
+    return size <= LONGEST_LISTED and find_name(listed, name_key(text, size))
 
 
 cdef bint ends_clause(Sheet sheet, const Word* word) noexcept nogil:
     if word.flags & SUPERSCRIPT and word > sheet.words:
         word -= 1
-    cdef const uint8_t* start = sheet.text + word.text.start
-    cdef const uint8_t* end = start + word.text.size
+    cdef const uint8_t* start = text_start(sheet, word)
+    cdef const uint8_t* end = text_end(sheet, word)
     return ends_sentence(start, end) or closing_mark(start, end) == c':'
 
 
@@ -260,7 +254,7 @@ cdef bint ends_open(Sheet sheet, const Word* word) noexcept nogil:
     # A lone capital is a name, as in "Class A".
     return (
         code != c'.' and code != c':' and (word.text.size > 1 or code != c'A')
-        and is_among(sheet, word, CONNECTIVES)
+        and is_among(sheet, word, &CONNECTIVES)
     )
 
 
@@ -273,7 +267,7 @@ cdef bint starts_caption(Sheet sheet, const Line* line) noexcept nogil:
     cdef int32_t first = member(sheet, line, 0).first
     cdef const Word* word = sheet.words + first
     cdef int32_t second = second_word(sheet, line, first), third
-    if second < 0 or not is_among(sheet, word, CAPTION_WORDS):
+    if second < 0 or not is_among(sheet, word, &CAPTION_WORDS):
         return False
     if last_char(sheet, word) == c':':
         return True
@@ -283,15 +277,15 @@ cdef bint starts_caption(Sheet sheet, const Line* line) noexcept nogil:
     # "Table 2 shows" starts a sentence.
     third = word_after(sheet, second)
     return (
-        third < 0 or has(b".:", last_char(sheet, word)) or sheet.words[third].flags & JOINED
+        third < 0 or last_char(sheet, word) in b".:" or sheet.words[third].flags & JOINED
         or not is_lower(first_char(sheet, sheet.words + third))
     )
 
 
 cdef bint is_reference(Sheet sheet, const Word* word) noexcept nogil:
     """The number of a figure or table: "3", "A.1" or "IV"."""
-    cdef const uint8_t* text = sheet.text + word.text.start
-    cdef Py_ssize_t size = word.text.size - has(b".:", last_char(sheet, word)), at
+    cdef const uint8_t* text = text_start(sheet, word)
+    cdef Py_ssize_t size = word.text.size - (last_char(sheet, word) in b".:"), at
     for at in range(min(size, LONGEST_INTEGER)):
         if is_digit(text[at]):
             return memchr(text, c')', size) == NULL and text[size - 1] != c','
@@ -299,12 +293,12 @@ cdef bint is_reference(Sheet sheet, const Word* word) noexcept nogil:
 
 
 cdef bint starts_division(Sheet sheet, const Line* line) noexcept nogil:
-    return is_among(sheet, sheet.words + member(sheet, line, 0).first, DIVISIONS)
+    return is_among(sheet, sheet.words + member(sheet, line, 0).first, &DIVISIONS)
 
 
 cdef bint starts_credit(Sheet sheet, const Line* line) noexcept nogil:
     cdef const Word* word = sheet.words + member(sheet, line, 0).first
-    return last_char(sheet, word) == c':' and is_among(sheet, word, CREDIT_WORDS)
+    return last_char(sheet, word) == c':' and is_among(sheet, word, &CREDIT_WORDS)
 
 
 cdef bint has_columns(Sheet sheet, const Line* line) noexcept nogil:

@@ -11,7 +11,6 @@ from doc2struct._fast.pdf.page cimport Page
 
 cdef enum:
     WHITE_COLOR = 0xFFFFFF
-    INVISIBLE = 0x20000000  # in a pen's flags: it leaves no ink
     PART = 0x400000  # in a glyph's code: more text of the glyph before it
     APART = 0x800000  # in a glyph's code: it starts a word even with no gap before it
     CODE = PART - 1  # the character in a glyph's code
@@ -23,7 +22,7 @@ cdef struct Pen:
     float dx, dy  # the baseline's direction, of length 1
     float size
     uint32_t color
-    uint32_t flags  # those of a word, and INVISIBLE
+    uint32_t flags  # those of a word
     int32_t element
     uint16_t font
     uint16_t role

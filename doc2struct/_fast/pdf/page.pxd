@@ -19,6 +19,7 @@ cpdef enum WordFlag:
     JOINED = 0x4000000  # goes on from the word before it in another style, with no gap
     RIGHT_TO_LEFT = 0x8000000  # holds letters of a right-to-left script
     SOFT_HYPHEN = 0x10000000  # ends in a "-" that the file marks as a mere line-end hyphen
+    INVISIBLE = 0x20000000  # leaves no ink; such a word is dropped, or kept without this flag
 
 cdef enum:
     UNKNOWN_COLOR = 0x808081  # of patterns, shadings, palettes and slivers of images

@@ -9,6 +9,7 @@ class WordFlag(IntEnum):
     JOINED = 0x4000000
     RIGHT_TO_LEFT = 0x8000000
     SOFT_HYPHEN = 0x10000000
+    INVISIBLE = 0x20000000
 
 class Role(IntEnum):
     NO_ROLE = 0

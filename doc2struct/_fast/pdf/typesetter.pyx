@@ -6,9 +6,10 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from doc2struct._fast.core.array cimport Array, refuse, reserve
 from doc2struct._fast.core.instructions cimport BOLD, ITALIC
-from doc2struct._fast.pdf.canvas cimport INVISIBLE, MAX_GLYPHS, Glyph, Pen
+from doc2struct._fast.pdf.canvas cimport MAX_GLYPHS, Glyph, Pen
 from doc2struct._fast.pdf.font cimport SEVERAL, Font, Metric, metric_of
 from doc2struct._fast.pdf.geometry cimport Box, Matrix, product
+from doc2struct._fast.pdf.page cimport INVISIBLE
 from doc2struct._fast.pdf.state cimport Marking, State
 
 cdef enum RenderMode:

@@ -7,12 +7,12 @@ from libc.string cimport memcmp
 
 from doc2struct._fast.core.array cimport Array, zeroed
 from doc2struct._fast.core.instructions cimport BOLD
-from doc2struct._fast.pdf.canvas cimport INVISIBLE, WHITE_COLOR, Canvas, Cover
+from doc2struct._fast.pdf.canvas cimport WHITE_COLOR, Canvas, Cover
 from doc2struct._fast.pdf.geometry cimport (
     Box, area_of, box_at, height, holds, intersection, is_void, width,
 )
 from doc2struct._fast.pdf.locator cimport Locator
-from doc2struct._fast.pdf.page cimport JOINED, SPACE_BEFORE, Page, Rule, Word
+from doc2struct._fast.pdf.page cimport INVISIBLE, JOINED, SPACE_BEFORE, Page, Rule, Word
 
 cdef enum:
     UNSEEN = 0x40000000  # in a word's flags

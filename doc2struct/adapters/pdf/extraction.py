@@ -5,11 +5,11 @@ from typing import Any
 import pymupdf
 
 from doc2struct._fast.pdf.canvas import Canvas
+from doc2struct._fast.pdf.page import WordFlag
 from doc2struct.adapters.pdf.characters import glyph_text
 from doc2struct.adapters.pdf.engine import text_of
 from doc2struct.adapters.pdf.fonts import Typefaces, style_flags, typeface_name
 
-INVISIBLE = 0x20000000
 RGB = 0xFFFFFF
 INKED = 16 | 32  # a span's `char_flags`: filled, stroked
 
@@ -38,7 +38,7 @@ def _draw_span(
         bool(bits & pymupdf.TEXT_FONT_MONOSPACED),
     )
     if not span["alpha"] or not span["char_flags"] & INKED:
-        flags |= INVISIBLE
+        flags |= WordFlag.INVISIBLE
     dx, dy = direction
     clusters = []
     for char in span["chars"]:
