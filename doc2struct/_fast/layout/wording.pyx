@@ -3,9 +3,10 @@
 from libc.stdint cimport int32_t, uint32_t, uint8_t
 from libc.string cimport memchr, memset
 
+from doc2struct._fast.core.casing cimport is_minor_word
 from doc2struct._fast.core.chars cimport (
-    Py_UNICODE_ISDECIMAL, ascii_lower, char_at, char_before, char_size, is_ascii_letter, is_digit,
-    is_letter, is_lower, is_upper,
+    Py_UNICODE_ISDECIMAL, ascii_lower, char_at, char_before, char_size, is_digit, is_letter,
+    is_lower, is_upper,
 )
 from doc2struct._fast.core.instructions cimport BOLD, SUPERSCRIPT
 from doc2struct._fast.core.names cimport NameTable, add_name, find_name, name_key
@@ -15,8 +16,10 @@ from doc2struct._fast.layout.sheet cimport (
     word_after,
 )
 from doc2struct._fast.pdf.page cimport JOINED, ROLE_CELL, ROLE_LIST_LABEL, Word
-from doc2struct._fast.structure.figures cimport is_currency
-from doc2struct._fast.structure.markers cimport is_bullet
+from doc2struct._fast.structure.figures cimport (
+    is_closing_mark, is_currency, is_opening_mark, is_year,
+)
+from doc2struct._fast.structure.markers cimport Marker, is_bullet, is_enumerated, read_marker
 from doc2struct._fast.structure.wording cimport (
     ELLIPSIS, closing_mark, ends_sentence, is_dash, starts_in_lower_case,
 )
@@ -26,16 +29,12 @@ cdef enum:
     LONGEST_AMOUNT = 5  # words, as in "$ ( 1 234 )"
     LONGEST_NUMBERING = 9  # bytes
     LONGEST_INTEGER = 4
-    FIRST_YEAR = 1900
-    LAST_YEAR = 2099
 
 cdef float WIDEST_MARKER_GAP = 5.0
 
 cdef NameTable NO_VALUE = word_list(b"n/a na n.a nm n/m n.m nil (x)")
 cdef NameTable UNITS = word_list(b"bps bp pts pt pp x")
-cdef NameTable CONNECTIVES = word_list(
-    b"a an and as at by for from in including into of on or per than that the to under with &"
-)
+cdef NameTable CONNECTIVES = word_list(b"& including")  # besides the minor words of titles
 cdef NameTable CAPTION_WORDS = word_list(
     b"figure fig table tab chart graph diagram plate photo map illustration scheme listing"
     b" abbildung abb tabelle tableau figura tabla tabella tabela cuadro"
@@ -77,21 +76,16 @@ cdef bint is_date(Sheet sheet, const Word* word) noexcept nogil:
     """Such as "2024", "2003-04" or "12/26/03"."""
     cdef const uint8_t* text = text_start(sheet, word)
     cdef Py_ssize_t at, slashes = 0
-    cdef Word start = word[0]
-    start.text.size = min(word.text.size, LONGEST_INTEGER)
-    if FIRST_YEAR <= integer_value(sheet, &start) <= LAST_YEAR:
-        return word.text.size == LONGEST_INTEGER or not (
-            is_digit(text[LONGEST_INTEGER]) or text[LONGEST_INTEGER] in b".,"
-        )
     for at in range(word.text.size):
         slashes += text[at] == c'/'
-    return slashes == 2
+    return slashes == 2 or is_year(text, text_end(sheet, word))
 
 
 cdef inline bint is_day_and_year(Sheet sheet, const Item* phrase) noexcept nogil:
     """Such as "30, 2023", where a narrow header wraps after the month."""
+    cdef const Word* last = sheet.words + phrase.last
     return phrase.words == 2 and last_char(sheet, sheet.words + phrase.first) == c',' and (
-        FIRST_YEAR <= integer_value(sheet, sheet.words + phrase.last) <= LAST_YEAR
+        is_year(text_start(sheet, last), text_end(sheet, last))
     )
 
 
@@ -136,17 +130,13 @@ cdef bint is_bullet_sign(Sheet sheet, const Word* word) noexcept nogil:
 
 
 cdef bint is_numbering(Sheet sheet, const Word* word) noexcept nogil:
-    """As in "2.", "b)" and "(iv)"."""
+    """As in "2.", "b)", "(iv)" and "[12]"."""
     cdef const uint8_t* text = text_start(sheet, word)
-    cdef Py_ssize_t size = word.text.size - 1
-    if not 0 < size < LONGEST_NUMBERING or text[size] not in b".)]":
-        return False
-    if text[0] in b"([":
-        text += 1
-        size -= 1
-    if size == 1 and is_ascii_letter(text[0]):
-        return True
-    return 0 < size and (size < LONGEST_INTEGER and all_digits(text, size) or is_roman(text, size))
+    cdef Py_ssize_t size = word.text.size
+    if text[0] == c'[' and text[size - 1] == c']':
+        return 0 < size - 2 < LONGEST_INTEGER and all_digits(text + 1, size - 2)
+    cdef Marker marker = read_marker(text, text + size)
+    return is_enumerated(marker) and marker.size == size
 
 
 cdef bint is_outline_number(Sheet sheet, const Word* word) noexcept nogil:
@@ -208,16 +198,13 @@ cdef float amount_value(Sheet sheet, const Word* word) noexcept nogil:
 
 cdef bint is_currency_sign(Sheet sheet, const Word* word) noexcept nogil:
     """Such as "$" or "US$"."""
-    return word.text.size <= 3 and is_currency(last_char(sheet, word)) and not is_digit(
-        first_char(sheet, word)
+    return is_currency(last_char(sheet, word)) and is_opening_mark(
+        text_start(sheet, word), text_end(sheet, word)
     )
 
 
 cdef bint is_closer(Sheet sheet, const Word* word) noexcept nogil:
-    return (
-        word.text.size <= 2
-        and first_char(sheet, word) in b")%" and last_char(sheet, word) in b")%"
-    )
+    return is_closing_mark(text_start(sheet, word), text_end(sheet, word))
 
 
 cdef Py_ssize_t trailing_dots(Sheet sheet, const Word* word) noexcept nogil:
@@ -251,10 +238,10 @@ cdef bint ends_open(Sheet sheet, const Word* word) noexcept nogil:
     cdef uint32_t code = last_char(sheet, word)
     if code == c',' or code == c'/' or (code == c'-' and word.text.size > 1):
         return True
-    # A lone capital is a name, as in "Class A".
-    return (
-        code != c'.' and code != c':' and (word.text.size > 1 or code != c'A')
-        and is_among(sheet, word, &CONNECTIVES)
+    if code in b".:" or code == c'A' and word.text.size == 1:  # a name, as in "Class A"
+        return False
+    return is_minor_word(text_start(sheet, word), word.text.size) or (
+        is_among(sheet, word, &CONNECTIVES)
     )
 
 

@@ -15,7 +15,7 @@ class Annotations:
         self._file = file
         self.links: list[tuple[Box, str]] = []  # boxed in the page's user space
         self.content = bytearray()
-        self.forms: dict[str, Reference] = {}
+        self._forms: dict[str, Reference] = {}
         self.lack_appearance = False  # some text is left for the viewer to typeset
         for annotation in map(file.dictionary, file.items(page.get("Annots"))):
             kind = annotation.get("Subtype")
@@ -23,6 +23,16 @@ class Annotations:
                 self._add_link(annotation)
             elif kind in _WRITING and self._is_shown(annotation):
                 self._add_writing(annotation)
+
+    @property
+    def resources(self) -> Dictionary:
+        """Those that `content` needs."""
+        fonts = self._file.dictionary(self._fields.get("DR")).get("Font")
+        return {"XObject": self._forms, "Font": fonts}
+
+    @property
+    def _fields(self) -> Dictionary:
+        return self._file.dictionary(self._file.catalog.get("AcroForm"))
 
     def _add_link(self, link: Dictionary) -> None:
         file = self._file
@@ -54,7 +64,7 @@ class Annotations:
             across, up = ((place[at + 2] - place[at]) / (box[at + 2] - box[at]) for at in (0, 1))
             x, y = place[0] - box[0] * across, place[1] - box[1] * up
             self.content += b"q %f 0 0 %f %f %f cm /%d Do Q\n" % (across, up, x, y, form.number)
-            self.forms[str(form.number)] = form
+            self._forms[str(form.number)] = form
 
     def _has_value(self, annotation: Dictionary) -> bool:
         file = self._file
@@ -65,8 +75,7 @@ class Annotations:
 
     def _is_stale(self, annotation: Dictionary) -> bool:
         """Programs that fill a form often set its values and leave the old appearances."""
-        form = self._file.dictionary(self._file.catalog.get("AcroForm"))
         return (
             annotation["Subtype"] == "Widget"
-            and self._file.get(form.get("NeedAppearances")) is True
+            and self._file.get(self._fields.get("NeedAppearances")) is True
         )

@@ -1,10 +1,7 @@
 """Takes a PDF's pages, one by one, from content to words, and notes what goes wrong."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import groupby
-from types import TracebackType
 
 import pymupdf
 
@@ -17,6 +14,7 @@ from doc2struct.adapters.pdf.annotations import Annotations
 from doc2struct.adapters.pdf.bookmarks import Bookmark, bookmarks
 from doc2struct.adapters.pdf.engine import ENGINE_ERRORS, exclusive
 from doc2struct.adapters.pdf.file import PageEntry, PdfFile
+from doc2struct.adapters.pdf.problems import Problems
 from doc2struct.adapters.pdf.resources import Library, Resources
 from doc2struct.documents import Content
 from doc2struct.errors import InputError
@@ -26,37 +24,6 @@ TOLERATED_FAULTS = 8  # stray tokens on a page, which viewers pass over too
 EXTRACTION_WORK = 128  # for each glyph that PyMuPDF gives
 END_REACH = 1 << 20  # bytes of padding or junk that may follow the end marker
 MAX_IMAGE_PIXELS, MAX_COATS = 300_000_000, 2000  # of a page that is to be rendered
-LISTED_RANGES = 20
-
-
-class Problems:
-    """Gathers the pages that each problem has, to report it once."""
-
-    def __init__(self) -> None:
-        self._pages: dict[tuple[str, str], list[int]] = defaultdict(list)
-
-    def add(self, code: str, message: str, page: int | None = None) -> None:
-        pages = self._pages[code, message]
-        if page is not None:
-            pages.append(page)
-
-    def as_list(self) -> list[str]:
-        return [
-            f"{code}: {page_list(pages)}: {message}" if pages else f"{code}: {message}"
-            for (code, message), pages in self._pages.items()
-        ]
-
-
-def page_list(pages: list[int]) -> str:
-    """Such as "pages 1-3, 7"."""
-    runs = [
-        [page for _, page in run]
-        for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])
-    ]
-    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    rest = sum(map(len, runs[LISTED_RANGES:]))
-    listed = ", ".join(names[:LISTED_RANGES]) + (f" and {rest} more" if rest else "")
-    return f"pages {listed}" if len(pages) > 1 else f"page {listed}"
 
 
 def _is_cut_short(data: Content) -> bool:
@@ -96,12 +63,7 @@ class PdfDocument:
     def __enter__(self) -> "PdfDocument":
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         with exclusive():
             self._library.clear()
             self.file.engine.close()
@@ -167,11 +129,11 @@ class PdfDocument:
             self._not_to_render[number] = "the page is painted over more than 2,000 times"
         annotations = Annotations(file, entry.entries)
         body_glyphs = canvas.glyph_count
-        if annotations.forms:
-            fields = file.dictionary(file.dictionary(file.catalog.get("AcroForm")).get("DR"))
-            owner = {"Resources": {"XObject": annotations.forms, "Font": fields.get("Font")}}
-            resources = Resources(self._library, owner)
-            reader.read(annotations.content, resources, canvas, to_page, file.budget, True)
+        if annotations.content:
+            resources = Resources(self._library, {"Resources": annotations.resources})
+            reader.read(
+                annotations.content, resources, canvas, to_page, file.budget, text_only=True
+            )
         # Our reader goes first even here, as it refuses what would keep MuPDF busy for hours.
         if through_pymupdf or self._library.met_unsupported_font:
             self._extract(entry, kept_glyphs=0)

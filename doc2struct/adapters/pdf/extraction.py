@@ -8,7 +8,7 @@ from doc2struct._fast.pdf.canvas import Canvas
 from doc2struct._fast.pdf.page import WordFlag
 from doc2struct.adapters.pdf.characters import glyph_text
 from doc2struct.adapters.pdf.engine import text_of
-from doc2struct.adapters.pdf.fonts import Typefaces, style_flags, typeface_name
+from doc2struct.adapters.pdf.typefaces import Typefaces, style_flags, typeface_name
 
 RGB = 0xFFFFFF
 INKED = 16 | 32  # a span's `char_flags`: filled, stroked

@@ -1,13 +1,11 @@
 """On request, saves a page's images and describes its figures."""
 
-import colorsys
 import hashlib
 import os
 import uuid
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import pymupdf
@@ -15,19 +13,20 @@ import pymupdf
 from doc2struct._fast.pdf.bidi import read_line
 from doc2struct._fast.pdf.page import Page
 from doc2struct.adapters.pdf import images
+from doc2struct.adapters.pdf.colors import main_colors
 from doc2struct.adapters.pdf.document import PdfDocument
 from doc2struct.adapters.pdf.flowcharts import find_flowcharts
 from doc2struct.adapters.pdf.geometry import (
     Box,
     area,
-    bounds,
     groups,
     holds,
     middle,
     overlap,
     padded,
+    union,
 )
-from doc2struct.adapters.pdf.outlines import WHITE, outlines_of
+from doc2struct.adapters.pdf.outlines import outlines_of
 from doc2struct.errors import InputError
 from doc2struct.heartbeat import beat
 from doc2struct.rules.model import PdfOptions
@@ -37,12 +36,7 @@ MAX_WORK = 24 << 20  # of a page whose drawing commands are looked at
 HASH_DIGITS = 32
 SMALLEST_FIGURE, PART_REACH = 36, 18  # points
 MOST_TEXT = 0.2  # of a figure's area
-MAIN_COLORS, MAIN_SHARE = 3, 0.03
-# Each hue reaches up to this many degrees.
-_HUES = (
-    (15, "red"), (42, "orange"), (70, "yellow"), (165, "green"), (195, "teal"), (255, "blue"),
-    (295, "purple"), (340, "pink"), (361, "red"),
-)  # fmt: skip
+WHITE = 0xFFFFFF
 
 
 class Figures:
@@ -87,17 +81,15 @@ class Figures:
             self._saved[image] = path
         return path
 
-    def _is_light(self) -> bool:
-        return self._document.file.budget.spent_on_page < MAX_WORK
-
     def _add_drawings(self, page: Page, clips: images.Clips, contents: dict[str, Any]) -> None:
         words = [_box(word) for word in contents["words"][:MAX_WORDS]]
         charts = []
         is_drawn = contents["rules"] or contents["shapes"]
-        if is_drawn and len(contents["shapes"]) < MAX_PARTS and self._is_light():
+        is_light = self._document.file.budget.spent_on_page < MAX_WORK
+        if is_drawn and is_light and len(contents["shapes"]) < MAX_PARTS:
             with self._document.pymupdf_page(page.number) as source:
                 matrix = source.rotation_matrix * ~pymupdf.Matrix(page.display_matrix)
-                outlines = outlines_of(source, matrix)
+                outlines = outlines_of(source, tuple(matrix))
             charts = find_flowcharts(outlines, words, lambda chosen: _label(page, words, chosen))
         for box, mermaid in charts:
             page.clear_drawing(padded(box, 1))
@@ -129,24 +121,8 @@ def _write_whole(path: str, data: bytes) -> None:
 
 
 def _summary(clips: images.Clips, kind: str, box: Box) -> str:
-    colors = Counter(map(_color_name, clips.pixels(box)))
-    main = ", ".join(
-        f"{name} {count / colors.total():.0%}"
-        for name, count in colors.most_common(MAIN_COLORS)
-        if count >= MAIN_SHARE * colors.total()
-    )
-    return f"{kind}, {box[2] - box[0]:.0f} × {box[3] - box[1]:.0f} pt; main colours: {main}"
-
-
-@lru_cache(maxsize=4096)
-def _color_name(pixel: tuple[int, ...]) -> str:
-    hue, saturation, value = colorsys.rgb_to_hsv(*(part / 255 for part in pixel))
-    if value < 0.2:
-        return "black"
-    if saturation < 0.12:
-        return "white" if value > 0.9 else "grey"
-    name = next(name for reach, name in _HUES if hue * 360 < reach)
-    return "brown" if name == "orange" and value < 0.65 else name
+    size = f"{box[2] - box[0]:.0f} × {box[3] - box[1]:.0f} pt"
+    return f"{kind}, {size}; main colours: {main_colors(clips.pixels(box))}"
 
 
 def _label(page: Page, words: list[Box], chosen: list[int]) -> str:
@@ -171,7 +147,7 @@ def _drawings(contents: dict[str, Any], words: list[Box]) -> Iterator[Box]:
     for group in groups(
         parts[:MAX_PARTS], lambda one, other: overlap(padded(one, PART_REACH), other)
     ):
-        box = bounds(corner for part in group for corner in (part[:2], part[2:]))
+        box = union(group)
         text = sum(area(word) for word in words if holds(box, middle(word)))
         is_large = min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_FIGURE
         if is_large and text < MOST_TEXT * area(box):

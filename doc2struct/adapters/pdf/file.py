@@ -233,3 +233,20 @@ def _frame(
         (0, -unit, -unit, 0, y1, x1),
     )[turn]
     return (y1 - y0, x1 - x0, matrix) if turn % 2 else (x1 - x0, y1 - y0, matrix)
+
+
+def source_of(value: Any) -> bytes:
+    """A value in PDF syntax."""
+    if type(value) is dict:
+        return b"<<%s>>" % b" ".join(source_of(part) for pair in value.items() for part in pair)
+    if type(value) is list:
+        return b"[%s]" % b" ".join(map(source_of, value))
+    if type(value) is str:
+        return b"/" + b"".join(b"#%02x" % byte for byte in value.encode("latin-1"))
+    if type(value) is bytes:
+        return b"<%s>" % value.hex().encode()
+    if type(value) is Reference:
+        return b"%d 0 R" % value.number
+    if type(value) is int:
+        return b"%d" % value
+    return b"%f" % value if type(value) is float else b"null"

@@ -8,17 +8,17 @@ from math import dist
 
 from doc2struct.adapters.pdf.geometry import (
     Box,
-    Outline,
     Point,
     area,
-    bounds,
     distance_to_line,
     groups,
     holds,
     middle,
     overlap,
     padded,
+    union,
 )
+from doc2struct.adapters.pdf.outlines import Outline
 
 MAX_OUTLINES, MAX_NODES, MAX_POINTS = 600, 150, 200
 MAX_EDGE_LABEL = 8  # words
@@ -224,7 +224,7 @@ def _label_edges(connectors: list[Connector], nodes: list[Node], words: list[Box
     if not connectors:
         return
     taken = {at for node in nodes for at in node.words}
-    region = padded(bounds(_corners(connectors)), 4 * LABEL_REACH)
+    region = padded(_box_of(connectors), 4 * LABEL_REACH)
     free = [at for at, box in enumerate(words) if at not in taken and holds(region, middle(box))]
 
     def are_neighbours(one: int, other: int) -> bool:
@@ -232,9 +232,7 @@ def _label_edges(connectors: list[Connector], nodes: list[Node], words: list[Box
         return abs(y0 - beside[1]) < 1 and max(beside[0] - x1, x0 - beside[2]) < (y1 - y0) / 2
 
     for phrase in groups(free[:MAX_OUTLINES], are_neighbours):
-        x0, y0, x1, y1 = bounds(
-            [corner for at in phrase for corner in (words[at][:2], words[at][2:])]
-        )
+        x0, y0, x1, y1 = union(words[at] for at in phrase)
         probes = [(x, (y0 + y1) / 2) for x in (x0, (x0 + x1) / 2, x1)]
         gaps = [
             min(piece.distance(probe) for piece in connector.pieces for probe in probes)
@@ -245,15 +243,15 @@ def _label_edges(connectors: list[Connector], nodes: list[Node], words: list[Box
             nearest.words += phrase
 
 
-def _corners(connectors: list[Connector]) -> list[Point]:
+def _box_of(connectors: list[Connector]) -> Box:
     outlines = [piece for connector in connectors for piece in connector.pieces]
     outlines += [node.outline for node in _nodes_of(connectors)]
-    return [corner for outline in outlines for corner in (outline.box[:2], outline.box[2:])]
+    return union(outline.box for outline in outlines)
 
 
 def _is_chart(connectors: list[Connector], words: list[Box]) -> bool:
     """Most words in a drawing belong to its nodes and edges; without arrows it takes more proof."""
-    nodes, region = _nodes_of(connectors), bounds(_corners(connectors))
+    nodes, region = _nodes_of(connectors), _box_of(connectors)
     own = sum(len(node.words) for node in nodes) + sum(len(each.words) for each in connectors)
     if sum(holds(region, middle(word)) for word in words) > 2 * own:
         return False
@@ -290,7 +288,7 @@ def _chart(connectors: list[Connector], label: Label) -> tuple[Box, str]:
         f"{names[start]} {arrow}{f'|{_quoted(text)}|' if text else ''} {names[end]}"
         for start, arrow, end, text in edges
     )
-    return bounds(_corners(connectors)), "\n    ".join([f"flowchart {direction}", *lines])
+    return _box_of(connectors), "\n    ".join([f"flowchart {direction}", *lines])
 
 
 def _shape(outline: Outline) -> str:

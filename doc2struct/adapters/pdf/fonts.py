@@ -4,16 +4,14 @@ import re
 from functools import cached_property
 from typing import Any
 
-from doc2struct._fast.core.instructions import Flag
 from doc2struct._fast.pdf.codes import CodeRanges, UnicodeMap
 from doc2struct._fast.pdf.font import Font, is_symbol_font
-from doc2struct._fast.pdf.page import WordFlag
 from doc2struct._fast.pdf.syntax import Reference
 from doc2struct.adapters.pdf.characters import UNMAPPED, glyph_text, tex_character, zapf_dingbat
 from doc2struct.adapters.pdf.engine import FontProgram, character_named
-from doc2struct.adapters.pdf.file import Dictionary, PdfFile
+from doc2struct.adapters.pdf.file import Dictionary, PdfFile, source_of
+from doc2struct.adapters.pdf.typefaces import Typefaces, style_flags, typeface_name
 
-MAX_TYPEFACES = 0xFFFF
 MAX_CMAP = 4 << 20
 # What each takes from the budget, which thereby bounds the memory of the fonts in use.
 FONT_WORK, PROGRAM_WORK, CMAP_WORK_PER_BYTE = 16 << 10, 128 << 10, 32
@@ -24,39 +22,13 @@ BOLD_WEIGHT = 600
 USUAL_WIDTH = 0.5  # of a letter
 NO_INK, FLAT = 0.005, 0.2
 
-_SUBSET = re.compile(r"^([A-Z]{6}\+)+")
-_BOLD = re.compile(
-    r"(?i:bold|black|heavy|demi(?!light))|[-.,](?:Bd|Blk|Hv|B|BI|Medi)(?![a-z])|^(CM|SF)(B|SSBX)"
-)
-_ITALIC = re.compile(
-    r"(?i:ital|oblique|slanted)|(?<=[-.,a-z])(?:It|Obl)(?![a-z])|[-.,]B?I$|^(CM|SF)(BX)?TI"
-)
-_MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol|typewriter|menlo)|^(CM|SF)TT")
+_STAND_IN: Dictionary = {"Type": "Font", "Subtype": "Type1", "BaseFont": "Helvetica"}
 _NUMBERED = re.compile(r"a\d+")  # MuPDF takes these for ZapfDingbats' names
 _TEX_SIZE = re.compile("(?<=...)(text|display|[bB]igg?)$")  # as in "summationdisplay"
 _ZAPF = re.compile("zapf.?dingbats|^dingbats|^ZaDb", re.I)
 _DINGBATS = re.compile("wingding|webding|dingbat", re.I)
 # Names such as "F2", "CIDFont+F1" and "TT3A4o00", which say nothing of the style.
 _ANONYMOUS = re.compile(r"^$|^(CIDFont\+|Font|MSTT|TTE?|[A-Z]{1,2})[-_]?\d|^Adv", re.I)
-
-
-def typeface_name(name: str) -> str:
-    return _SUBSET.sub("", name)
-
-
-def style_flags(name: str, bold: bool, italic: bool, monospaced: bool) -> int:
-    return (
-        (Flag.BOLD if bold or _BOLD.search(name) else 0)
-        | (Flag.ITALIC if italic or _ITALIC.search(name) else 0)
-        | (WordFlag.MONOSPACE if monospaced or _MONOSPACE.search(name) else 0)
-    )
-
-
-class Typefaces(dict[str, int]):
-    """Numbers a document's typefaces by name."""
-
-    def __missing__(self, name: str) -> int:
-        return self.setdefault(name, len(self)) if len(self) < MAX_TYPEFACES else MAX_TYPEFACES
 
 
 class FontReader:
@@ -143,7 +115,7 @@ class FontReader:
         self._file.budget.spend(PROGRAM_WORK)
         if type(self._value) is Reference and self._entries:
             return self._file.engine.font_program(self._value.number)
-        return self._file.engine.font_program(_source(self._entries or _STAND_IN))
+        return self._file.engine.font_program(source_of(self._entries or _STAND_IN))
 
     def _encoded_text(self, code: int) -> str:
         if self._kind != "Type0" and _ZAPF.search(self._name):
@@ -236,23 +208,3 @@ class FontReader:
         if _ANONYMOUS.search(self._name) and self._program:
             style |= style_flags("", *self._program.style)
         return style
-
-
-_STAND_IN: Dictionary = {"Type": "Font", "Subtype": "Type1", "BaseFont": "Helvetica"}
-
-
-def _source(value: Any) -> bytes:
-    """A value in PDF syntax."""
-    if type(value) is dict:
-        return b"<<%s>>" % b" ".join(_source(part) for pair in value.items() for part in pair)
-    if type(value) is list:
-        return b"[%s]" % b" ".join(map(_source, value))
-    if type(value) is str:
-        return b"/" + b"".join(b"#%02x" % byte for byte in value.encode("latin-1"))
-    if type(value) is bytes:
-        return b"<%s>" % value.hex().encode()
-    if type(value) is Reference:
-        return b"%d 0 R" % value.number
-    return (
-        b"%d" % value if type(value) is int else b"%f" % value if type(value) is float else b"null"
-    )

@@ -1,9 +1,6 @@
-"""Points, boxes and outlines on a page."""
+"""Points and boxes on a page."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, pairwise
 from math import dist
 from typing import TypeVar
 
@@ -11,8 +8,6 @@ T = TypeVar("T")
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 Matrix = tuple[float, float, float, float, float, float]
-
-SAME_POINT = 0.5
 
 
 def moved(matrix: Sequence[float], x: float, y: float) -> Point:
@@ -23,6 +18,10 @@ def moved(matrix: Sequence[float], x: float, y: float) -> Point:
 def bounds(points: Iterable[Point]) -> Box:
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    return bounds(corner for box in boxes for corner in (box[:2], box[2:]))
 
 
 def middle(box: Box) -> Point:
@@ -63,56 +62,3 @@ def groups(items: Sequence[T], are_linked: Callable[[T, T], bool]) -> list[list[
             left = [other for other, is_linked in zip(left, linked, strict=True) if not is_linked]
         found.append(group)
     return found
-
-
-@dataclass(eq=False)
-class Outline:
-    """One subpath, its curves flattened."""
-
-    points: list[Point]
-    filled: bool
-    stroked: bool
-    is_white: bool
-    curved: bool = False
-    straight: float = 0  # the length of its straight lines
-
-    @cached_property
-    def box(self) -> Box:
-        return bounds(self.points)
-
-    @cached_property
-    def is_closed(self) -> bool:
-        returns = dist(self.points[0], self.points[-1]) <= SAME_POINT
-        return len(self.points) > 2 and (self.filled or returns)
-
-    @cached_property
-    def sides(self) -> list[tuple[Point, Point]]:
-        return list(pairwise(self.points + self.points[: self.is_closed]))
-
-    @cached_property
-    def is_square(self) -> bool:
-        return all(
-            min(abs(x1 - x0), abs(y1 - y0)) <= SAME_POINT for (x0, y0), (x1, y1) in self.sides
-        )
-
-    @cached_property
-    def ends(self) -> tuple[Point, Point]:
-        """Those of a line; of a closed shape, the two points farthest apart."""
-        if self.is_closed:
-            return max(combinations(self.points, 2), key=lambda pair: dist(*pair))
-        return self.points[0], self.points[-1]
-
-    @property
-    def area(self) -> float:
-        return abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in self.sides)) / 2
-
-    def encloses(self, point: Point) -> bool:
-        x, y = point
-        crossings = sum(
-            (y0 > y) != (y1 > y) and x < x0 + (y - y0) * (x1 - x0) / (y1 - y0)
-            for (x0, y0), (x1, y1) in self.sides
-        )
-        return crossings % 2 == 1
-
-    def distance(self, point: Point) -> float:
-        return min(distance_to_line(point, *side) for side in self.sides)

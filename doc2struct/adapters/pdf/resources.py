@@ -8,8 +8,9 @@ from doc2struct._fast.pdf.syntax import Reference
 from doc2struct._fast.pdf.tags import Tags
 from doc2struct.adapters.pdf.characters import actual_text
 from doc2struct.adapters.pdf.file import Dictionary, PdfFile
-from doc2struct.adapters.pdf.fonts import FontReader, Typefaces
+from doc2struct.adapters.pdf.fonts import FontReader
 from doc2struct.adapters.pdf.geometry import Box
+from doc2struct.adapters.pdf.typefaces import Typefaces
 
 FORGET_AFTER = 64 << 20  # of work, which bounds the memory of all that was loaded for it
 
