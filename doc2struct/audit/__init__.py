@@ -1,5 +1,6 @@
 """Finds the documents and pages that are worth a second look, with no labels.
 
-`running` gathers documents from files or shards into `groups`. The checks in `wording`, `order`,
-`outline` and `tables` read their rows, and `completeness` compares them with their sources.
+`running` takes `documents` from files and rows from `shards`, and both gather them into `groups`.
+The `checks` in `wording`, `order`, `outline` and `tables` read their rows. `completeness` and
+`damage` need the sources.
 """

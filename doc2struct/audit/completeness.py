@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from doc2struct.adapters.decoding import as_utf8
 from doc2struct.adapters.html import declared_charset
-from doc2struct.audit.files import file_faults
+from doc2struct.audit.damage import file_faults
 from doc2struct.audit.findings import Finding, by_share, quoted
 from doc2struct.audit.groups import Audited, Group, joined_cells
 from doc2struct.documents import Document

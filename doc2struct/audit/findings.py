@@ -34,6 +34,9 @@ class Finding:
         self.rows = list(dict.fromkeys(self.rows))[:MOST_PLACES]
 
 
+Verdict = tuple[str, list[Finding]]  # on the document of a source
+
+
 @dataclass
 class Suspect:
     """A document with findings, the gravest first."""

@@ -1,15 +1,16 @@
 """Headings that the rules expect or number: missing, repeated or out of order."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import regex
 
 from doc2struct.audit.findings import POSSIBLE, by_share
 from doc2struct.audit.groups import Audited, Group, Row
 from doc2struct.rules.model import Header
+from doc2struct.rules.searching import search
 
 UNTITLED_BYTES = 100_000  # so much text has headings
 
@@ -44,14 +45,12 @@ def check_outlines(group: Group) -> None:
 def _check_expected(document: Audited, titles: list[Row], columns: set[str]) -> None:
     audit = document.rules.audit
     exempt = audit.exempt_types_regex
+    if exempt and search(exempt, document.doc_type or ""):
+        return
     for column, expected in audit.expected_titles.items():
         found = {title.get(column) for title in titles}
         missing = [value for value in expected if value not in found]
-        if (
-            missing
-            and column in columns
-            and not (exempt and regex.search(exempt, document.doc_type or ""))
-        ):
+        if missing and column in columns:
             message = f"{document.rules.name} expects {', '.join(missing)}"
             document.flag("missing_titles", by_share(len(missing) / len(expected)), message, [])
 
@@ -93,5 +92,5 @@ def _runs(document: Audited, header: Header, titles: list[Row]) -> list[list[Row
 
 def _goes_back(before: str, after: str) -> bool:
     """Only figures count: letters may be Roman numerals, or stand in any order after a figure."""
-    earlier, later = ([int(n) for n in regex.findall("[0-9]{1,9}", one)] for one in (before, after))
+    earlier, later = ([int(n) for n in re.findall("[0-9]{1,9}", one)] for one in (before, after))
     return bool(later) and later < earlier

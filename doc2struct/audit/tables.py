@@ -1,6 +1,5 @@
 """Tables whose columns were not found, or not found whole."""
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from doc2struct.audit.findings import by_share
@@ -22,7 +21,7 @@ def check_tables(group: Group) -> None:
     has_pair = pc.match_substring_regex(group["content"], _TWO_IN_A_CELL)
     suspects = pc.if_else(has_pair, group["content"], None)
     is_merged = pc.match_substring_regex(suspects, f"(?s){_FLATTENED}|{_FLATTENED_LINE}")
-    is_unresolved = _has_step(group["cleaned"], "unresolved:")
+    is_unresolved = pc.match_substring(pc.binary_join(group["cleaned"], " "), "unresolved:")
     is_suspect = pc.or_kleene(is_merged, is_unresolved)
     for document, rows in group.where(is_suspect, "type", "size"):
         _weigh(document, rows, pc.sum(is_table[document.start : document.end]).as_py())
@@ -42,7 +41,3 @@ def _weigh(document: Audited, rows: list[Row], table_count: int) -> None:
             f"cell, and {len(rows) - tables:,} other rows read as a table's lines"
         )
         document.flag("suspect_tables", by_share(share / 2), message, rows)
-
-
-def _has_step(cleaned: pa.ChunkedArray, prefix: str) -> pa.ChunkedArray:
-    return pc.match_substring(pc.binary_join(cleaned, " "), prefix)

@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 import pyarrow.compute as pc
-import regex
 
 from doc2struct.audit.findings import CERTAIN, LIKELY, by_share, quoted
 from doc2struct.audit.groups import Audited, Group, Row
+from doc2struct.rules.searching import search
 
 LOW_CONFIDENCE = 0.85  # the mean of a page
 ERROR_PAGE_BYTES = 2000
@@ -116,7 +116,7 @@ def check_error_pages(group: Group) -> None:
         pattern = document.rules.audit.error_page_regex
         if pattern and document.size <= ERROR_PAGE_BYTES:
             text = " ".join(group.of(document, "content").to_pylist())
-            if found := regex.search(pattern, text):
+            if found := search(pattern, text):
                 message = f"it reads like a server's error page: {quoted(text[found.start() :])}"
                 document.flag("error_page", CERTAIN, message, [])
 

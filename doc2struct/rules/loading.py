@@ -27,13 +27,15 @@ class Rules:
     def __init__(
         self, preset: str, layers: list[Layer], origin: str, options: Layer | None = None
     ) -> None:
-        self._arguments = preset, layers, origin, options or {}
+        self._layers, self._options = layers, options or {}
         self._rule_sets: dict[str | None, RuleSet] = {}
         self.preset = preset  # "default", "SEC" or "SEC:<type>"
         self.origin = origin  # the name or path that they were loaded by
         self.is_sec = preset != "default"
         self.reads_cover = preset == "SEC"
-        self._fallback = presets.named_rule_set(preset[4:]) if ":" in preset else GENERAL
+        self._fallback = (
+            presets.named_rule_set(preset.partition(":")[2]) if ":" in preset else GENERAL
+        )
         self.base = self.rule_set(None)
         self.adapters = self.base.adapters
         # Every SEC preset fills the columns of the one that all extend, in its order. A file that
@@ -53,38 +55,37 @@ class Rules:
 
     def with_adapter_options(self, adapters: Layer) -> "Rules":
         """The same rules and fingerprint, with command-line options over `adapters`."""
-        preset, layers, origin, options = self._arguments
-        return Rules(preset, layers, origin, _merge(options, {"adapters": adapters}))
+        options = _merge(self._options, {"adapters": adapters})
+        return Rules(self.preset, self._layers, self.origin, options)
 
     @property
     def fingerprint(self) -> str:
         """Names what the user chose: a preset's name and rule files' content, but OCR and audit."""
-        preset, layers, _, options = self._arguments
-        chosen: Layer = reduce(_merge, [*layers, options], {"adapters": {"pdf": {}}})
+        chosen: Layer = reduce(_merge, [*self._layers, self._options], {"adapters": {"pdf": {}}})
         chosen = _merge(chosen, {"adapters": {"pdf": {"ocr": None, "ocr_lang": None}}})
         chosen = {key: value for key, value in chosen.items() if key != "audit"} | {"extends": None}
-        content = orjson.dumps([preset, chosen], option=orjson.OPT_SORT_KEYS)
+        content = orjson.dumps([self.preset, chosen], option=orjson.OPT_SORT_KEYS)
         return hashlib.sha256(content).hexdigest()[:16]
 
     def _resolve(self, sec_rule_set: str | None) -> RuleSet:
         if sec_rule_set not in self._rule_sets:
-            _, layers, origin, options = self._arguments
             built_in = [presets.default_layer()]
             last: Layer = {"extends": None}
             if sec_rule_set:
                 built_in += presets.sec_layers(sec_rule_set)
                 last["name"] = presets.preset_name(sec_rule_set)
-            elif layers:
-                built_in.append({"name": "custom", "description": None})
-            merged = reduce(_merge, [*built_in, *layers, options, last])
-            self._rule_sets[sec_rule_set] = validate(merged, origin, not (layers or options))
+            elif self._layers:
+                built_in.append(presets.UNNAMED)
+            merged = reduce(_merge, [*built_in, *self._layers, self._options, last])
+            is_built_in = not (self._layers or self._options)
+            self._rule_sets[sec_rule_set] = validate(merged, self.origin, is_built_in)
         return self._rule_sets[sec_rule_set]
 
     def __reduce__(self) -> tuple[type["Rules"], tuple[Any, ...]]:
-        return Rules, self._arguments
+        return Rules, (self.preset, self._layers, self.origin, self._options)
 
     def __repr__(self) -> str:
-        return f"<Rules: {self._arguments[2]}>"
+        return f"<Rules: {self.origin}>"
 
 
 RulesLike: TypeAlias = "Rules | str | os.PathLike[str] | dict[str, Any] | None"

@@ -14,6 +14,7 @@ from doc2struct.errors import RulesError
 Layer = dict[str, Any]
 
 ROOT, GENERAL = "base", "general"
+UNNAMED: Layer = {"name": "custom", "description": None}  # what a file over the defaults starts as
 _RULE_SET_FILES = ("sec_general.json", "sec_sections.json", "sec_filings.json", "sec_exhibits.json")
 _EXHIBIT_FAMILY = regex.compile(r"EX-\d+")
 

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import regex
-
 from doc2struct._fast.structure.glossary import Glossary
 from doc2struct.documents import Outcome
 from doc2struct.rules.column_values import term_values, value_of
 from doc2struct.rules.loading import Rules, load_rules
 from doc2struct.rules.model import Column, Header, RuleSet
+from doc2struct.rules.searching import search
 from doc2struct.rules.templates import Template
 
 Row = Mapping[str, Any]
@@ -203,7 +202,7 @@ def _reader(column: Column, rules: RuleSet) -> Reader:
     template = Template(column.value)
 
     def read(text: str) -> str | None:
-        match = None if column.pattern is None else regex.search(column.pattern, text)
+        match = None if column.pattern is None else search(column.pattern, text)
         return value_of(column, template, match) if match else None
 
     return read
@@ -221,7 +220,7 @@ def _fills(column: Column, read: Reader, row: Row) -> bool:
 
 
 def _matches(header: Header, line: str) -> bool:
-    return bool(regex.search(header.regex, line.lower()))
+    return bool(search(header.regex, line.lower()))
 
 
 def _passed_over(rows: Sequence[Row], header: Header) -> Iterator[str]:

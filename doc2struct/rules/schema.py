@@ -15,7 +15,7 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 def json_schema() -> Schema:
     _, definitions = msgspec.json.schema_components([RuleSet])
     root = definitions.pop(RuleSet.__name__)
-    defaults = presets.default_layer() | {"name": "custom", "description": None}
+    defaults = presets.default_layer() | presets.UNNAMED
     _make_optional(root, defaults, definitions)
     return {"$schema": DIALECT, **root, "title": "doc2struct rules", "$defs": definitions}
 

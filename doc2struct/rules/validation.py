@@ -27,14 +27,15 @@ MOST_CHOICES = 10_000  # titles that one wording stands for
 _FRAGMENT = regex.compile(r"\{\{(\w+)\}\}")
 
 
-def validate(merged: dict[str, Any], origin: str, is_built_in: bool = False) -> RuleSet:
+def validate(merged: dict[str, Any], origin: str, is_built_in: bool) -> RuleSet:
     """Tests vouch for built-in rules, so that no start has to compile all their patterns."""
     try:
         rules = _with_fragments(msgspec.convert(merged, RuleSet))
-        for path, fault in () if is_built_in else _faults(rules):
-            raise RulesError(f"{origin}: {fault} - at `{path}`")
     except msgspec.ValidationError as error:
         raise RulesError(f"{origin}: {_with_full_path(str(error))}") from None
+    if not is_built_in and (first := next(_faults(rules), None)):
+        path, fault = first
+        raise RulesError(f"{origin}: {fault} - at `{path}`")
     return rules
 
 

@@ -194,6 +194,12 @@ def test_markdown_shards_get_the_checks_on_text(corpus, tmp_path):
     assert found.keys().isdisjoint(SOUND)
 
 
+def test_a_pattern_that_backtracks_is_stopped_and_named(tmp_path):
+    write(tmp_path, {"a.htm": page(["a" * 70 + "!"])})
+    with pytest.raises(RulesError, match=r"a\|aa.*took over 2 s"):
+        run_audit(tmp_path, {"audit": {"error_page_regex": r"^(a|aa|\w)+$"}})
+
+
 def test_a_damaged_shard_is_named(tmp_path):
     write(tmp_path, {"shard-000000.parquet": b"PAR1 and no more"})
     with pytest.raises(OutputError, match=r"shard-000000\.parquet is damaged"):
