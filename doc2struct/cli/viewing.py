@@ -48,9 +48,9 @@ def _original(
     document: Document, offsets: list[int], rules: Rules, max_pages: int
 ) -> originals.Original:
     if document.format == "pdf":
-        from doc2struct.adapters.pdf.images import render_pages
+        from doc2struct.adapters.pdf.previews import previews
 
-        return originals.pages_original(render_pages(document.data, max_pages) if max_pages else ())
+        return originals.pages_original(previews(document.data, max_pages) if max_pages else ())
     if document.format == "html":
         return originals.html_original(bytes(as_utf8(document.data, declared_charset)), offsets)
     body = bytes(as_utf8(document.data))

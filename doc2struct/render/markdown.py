@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from doc2struct.render.flowchart import read_flowchart
-from doc2struct.render.rows import Row, by_document
+from doc2struct.render.rows import Row, as_dicts, by_document
 
 DEEPEST_HEADING = 6
 DOCUMENT_BREAK = "\n---\n\n"
+_COLUMNS = "source level type text matrix header_rows preamble postamble footnotes src".split()
 
 # A search for one character is far quicker than a pattern for all, and most text has none.
 _INLINE_MARKS = (
@@ -30,8 +31,8 @@ def convert_standardized_text_to_markdown(
     rows: Iterable[Row], *, include_redundant: bool = False
 ) -> str:
     """Rows as Markdown. A container's documents are separated by `---`."""
-    documents = (_document(document, include_redundant) for document in by_document(rows))
-    return DOCUMENT_BREAK.join(filter(None, documents))
+    documents = by_document(as_dicts(rows, _COLUMNS))
+    return DOCUMENT_BREAK.join(filter(None, (_document(it, include_redundant) for it in documents)))
 
 
 def _document(rows: Sequence[Row], include_redundant: bool) -> str:

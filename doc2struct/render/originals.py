@@ -30,16 +30,16 @@ def text_original(body: bytes, offsets: Iterable[int], tab_size: int) -> Origina
     return {"kind": "text", "mark": mark, "markup": markup}
 
 
-def pages_original(pages: Iterable[tuple[int, float, float, bytes]]) -> Original:
-    """From each page's number, size in points and JPEG image."""
+def pages_original(pages: Iterable[tuple[int, float, float, str, bytes]]) -> Original:
+    """From each page's number, size in points, and image with its media type."""
     shown = [
         {
             "number": number,
             "width": width,
             "height": height,
-            "jpeg": base64.b64encode(jpeg).decode(),
+            "url": f"data:{media_type};base64,{base64.b64encode(image).decode()}" if image else "",
         }
-        for number, width, height, jpeg in pages
+        for number, width, height, media_type, image in pages
     ]
     return {"kind": "pages", "pages": shown}
 

@@ -9,8 +9,10 @@ import orjson
 Row = Mapping[str, Any]
 
 
-def as_dicts(rows: Iterable[Row]) -> Sequence[Row]:
-    """Accept an Arrow table too, which iterates over its columns."""
+def as_dicts(rows: Iterable[Row], needed: Sequence[str] = ()) -> Sequence[Row]:
+    """Accept an Arrow table too, which iterates over its columns. Of those, take the `needed`."""
+    if needed and hasattr(rows, "column_names") and hasattr(rows, "select"):
+        rows = rows.select([name for name in needed if name in rows.column_names])
     if hasattr(rows, "to_pylist"):
         rows = rows.to_pylist()
     return rows if isinstance(rows, list) else list(rows)

@@ -1,10 +1,13 @@
 """Writing the viewer's page, which needs no browser."""
 
+import base64
 import json
+import random
 import re
 import sys
 import zipfile
 
+import pymupdf
 import pytest
 
 import doc2struct
@@ -53,6 +56,22 @@ def test_limits_on_documents_and_pages(command, examples, tmp_path):
     done = command("visualize", "all.zip", "--out", "a.html", *limits)
     assert "first 3 documents" in done.stderr
     assert [len(view["original"]["pages"]) for view in views_in(tmp_path / "a.html")] == [2, 1, 0]
+
+
+def test_text_pages_are_shown_exactly_and_photographs_compactly(command, tmp_path):
+    with pymupdf.open() as pdf:
+        pdf.new_page().insert_text((72, 72), "Tides", color=(1, 0, 0))
+        noise = pymupdf.Pixmap(pymupdf.csRGB, 400, 400, random.Random(0).randbytes(480_000), False)
+        pdf.new_page().insert_image((0, 0, 300, 300), pixmap=noise)
+        pdf.save(tmp_path / "a.pdf")
+        drawn = pdf[0].get_pixmap(dpi=96).samples
+    command("visualize", "a.pdf", "--out", "a.html", "--ocr", "off")
+    text, photograph = (
+        page["url"] for page in views_in(tmp_path / "a.html")[0]["original"]["pages"]
+    )
+    shown = pymupdf.Pixmap(base64.b64decode(text.removeprefix("data:image/png;base64,")))
+    assert shown.samples == drawn
+    assert photograph.startswith("data:image/jpeg;")
 
 
 def test_a_bad_input_is_named_and_writes_nothing(command, tmp_path):

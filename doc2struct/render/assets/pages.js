@@ -29,7 +29,7 @@ function pagesOriginal(pane, { pages }, items, onPick) {
   function fill(sheet) {
     const page = unfilled.get(sheet);
     if (!unfilled.delete(sheet)) return;
-    if (page.jpeg) sheet.style.backgroundImage = `url(data:image/jpeg;base64,${page.jpeg})`;
+    if (page.url) sheet.style.backgroundImage = `url(${page.url})`;
     const largestFirst = (onPage.get(page.number) ?? []).sort((one, other) => area(other) - area(one));
     for (const index of largestFirst) {
       boxes.set(index, sheet.appendChild(boxElement(items[index], page)));
