@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 _UNUSED = {"dateutil", "numpy", "pandas", "pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._s3fs"}
 _LARGEST_KEPT_BLOCK = 31 << 20  # glibc's limit is 32 MiB
@@ -37,6 +38,7 @@ def import_pyarrow_alone(*, computes: bool = False) -> None:
         pyarrow.array([])  # this is when it looks for pandas
 
 
+@cache  # a second such block would be kept, and so be filled with zeros
 def keep_freed_memory() -> None:
     """Have freed memory used again, as fresh pages cost a fault each. Call it before pyarrow loads.
 
