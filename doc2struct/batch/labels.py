@@ -8,6 +8,7 @@ from pyarrow._compute import call_function  # `pyarrow.compute` takes 35 ms to w
 from doc2struct.documents import Outcome
 from doc2struct.schema import DOCUMENT_FIELDS
 
+_CIK_BYTES = 8
 _CODED = pa.dictionary(pa.int32(), pa.string())
 # Rows only point at their document's strings, so the writer need not hash each row's copy.
 LABEL_FIELDS = [f.with_type(_CODED) if f.type == pa.string() else f for f in DOCUMENT_FIELDS]
@@ -26,6 +27,11 @@ def labels(outcomes: Sequence[Outcome]) -> Iterator[pa.Array]:
             yield call_function("take", [values, indices])
         else:
             yield pa.nulls(len(indices), field.type)
+
+
+def listed_bytes(outcome: Outcome) -> int:
+    """What a document's CIKs take, of which each row has a copy. A filing may name thousands."""
+    return outcome.rows * len(outcome.columns.get("ciks", ())) * _CIK_BYTES
 
 
 def as_stored(schema: pa.Schema) -> pa.Schema:

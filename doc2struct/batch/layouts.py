@@ -7,7 +7,7 @@ import pyarrow as pa
 from doc2struct import conversion, schema
 from doc2struct._fast.rows.batch import RowBatch
 from doc2struct.batch.job import Job
-from doc2struct.batch.labels import LABEL_FIELDS, labels
+from doc2struct.batch.labels import LABEL_FIELDS, labels, listed_bytes
 from doc2struct.documents import Document, Outcome
 from doc2struct.results import convert_to_dicts
 from doc2struct.rules import Rules
@@ -49,7 +49,7 @@ class RowBuffer:
             before = 0
         outcome = conversion.convert(document, self._rules, self._rows)
         self._outcomes.append(outcome)
-        self.nbytes += self._rows.nbytes - before + DOCUMENT_BYTES
+        self.nbytes += self._rows.nbytes - before + DOCUMENT_BYTES + listed_bytes(outcome)
         return outcome
 
     def take(self) -> pa.Table:

@@ -76,6 +76,8 @@ class Survey:
 
 def _is_unfinished(entries: list[Entry]) -> bool:
     """Whether a run stopped inside the input."""
+    if entries[0].is_simply_done:
+        return False
     covered = covered_units(entries)
     return any(covered) and not covers_all(covered, entries)
 

@@ -10,7 +10,7 @@ import typer
 
 from doc2struct.batch import settings
 from doc2struct.batch.settings import parse_part, parse_size, require
-from doc2struct.batch.startup import import_pyarrow_alone, keep_freed_memory
+from doc2struct.batch.startup import import_pyarrow_alone, keep_freed_memory, unused_hidden
 from doc2struct.cli.options import (
     JsonOption,
     OcrLangOption,
@@ -116,9 +116,10 @@ def parse(
         require(not among_shards, "--images must lie outside --out, which holds only shards")
     is_markdown = format is Format.markdown
     require(is_markdown or not include_redundant, "--include-redundant needs --format markdown")
+    keep_freed_memory()
     if out is None:
-        import_pyarrow_alone()
-        from doc2struct.cli.printing import print_documents
+        with unused_hidden():
+            from doc2struct.cli.printing import print_documents
         from doc2struct.sources import Selection
 
         require(format is not Format.parquet, "--format parquet needs --out")
@@ -134,7 +135,6 @@ def parse(
 
     require(format is not Format.jsonl, "--format jsonl writes to stdout; leave out --out")
     if not ray:  # which needs what this hides
-        keep_freed_memory()
         import_pyarrow_alone()
     run = partial(
         run_batch,

@@ -14,6 +14,7 @@ from doc2struct.render.markdown import DOCUMENT_BREAK, convert_standardized_text
 from doc2struct.render.rows import as_json_lines
 from doc2struct.results import convert_to_dicts
 from doc2struct.rules import Rules
+from doc2struct.schema import DOCUMENT_FIELDS
 
 STDIN = "-"
 
@@ -30,7 +31,7 @@ def print_documents(
     skipped: Counter[str] = Counter()
     separator = ""
     for item in items_in(paths, selection):
-        rows, outcome = converted(item, rules, labelled=not as_markdown)
+        rows, outcome = converted(item, rules, labelled=False)
         statuses[outcome.status] += 1
         if outcome.status == "skipped":
             skipped[outcome.problems[0].partition(":")[0]] += 1
@@ -39,7 +40,7 @@ def print_documents(
             for problem in outcome.problems:
                 say(f"{outcome.status}: {outcome.source}: {problem}")
         if not as_markdown:
-            emit(as_json_lines(rows))
+            emit(_json_lines(rows, outcome))
         elif text := convert_standardized_text_to_markdown(
             rows, include_redundant=include_redundant
         ):
@@ -52,6 +53,14 @@ def print_documents(
         say("The paths hold no document")
         return Exit.FAILED
     return Exit.FAILED if statuses["failed"] else Exit.DONE
+
+
+def _json_lines(rows: list[dict[str, Any]], outcome: Outcome) -> bytes:
+    """Every line ends with the document's columns, which are encoded only once."""
+    if not rows:
+        return b""
+    columns = as_json_lines([{f.name: outcome.columns.get(f.name) for f in DOCUMENT_FIELDS}])
+    return (b"," + columns[1:]).join([line[:-1] for line in as_json_lines(rows).split(b"\n")])
 
 
 def converted(
