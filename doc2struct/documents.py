@@ -1,11 +1,14 @@
 """One document on its way in, and what became of it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Content = bytes | bytearray | memoryview
 Format = Literal["html", "text", "partialsgml", "pdf"]
 Status = Literal["ok", "partial", "empty", "skipped", "failed"]
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+MAX_DOCUMENT_SIZE = 512 << 20  # unless the caller sets another
 
 
 @dataclass(slots=True)

@@ -12,8 +12,9 @@ from doc2struct.batch.ledger import Record
 from doc2struct.documents import Content, Document, Outcome
 from doc2struct.errors import problem_of
 
-MAX_DOCUMENTS = 64
-MAX_BYTES = 1 << 20
+MAX_DOCUMENTS = 256
+MAX_BYTES = 8 << 20
+LARGE_BYTES = 1 << 19  # such a document is converted while it is still in the cache
 
 
 class Backlog:
@@ -30,9 +31,11 @@ class Backlog:
     def add(self, path: str, document: Document, record: Record) -> None:
         """Convert a document of the input at `path`, now or soon, and settle its record."""
         self._waiting.append((path, document, record))
-        self._bytes += _held_by(document.data)
+        held = _held_by(document.data)
+        self._bytes += held
         is_full = self._bytes >= self._max_bytes or len(self._waiting) >= MAX_DOCUMENTS
-        if is_full or document.format == "pdf":  # even a small one may take seconds
+        # Even a small PDF may take seconds.
+        if is_full or held >= LARGE_BYTES or document.format == "pdf":
             self.convert()
 
     def convert(self) -> None:

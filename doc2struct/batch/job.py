@@ -2,14 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any
 
 from doc2struct.batch.ledger import Header, Ledger
-from doc2struct.documents import Status
+from doc2struct.documents import STATUSES, Status
 from doc2struct.rules import Rules
 from doc2struct.sources import Selection
 
-STATUSES: tuple[Status, ...] = get_args(Status)
 MAX_LISTED_FAILURES = 100
 
 # A unit, and the suffix of its document that is being converted; None while it is being read.

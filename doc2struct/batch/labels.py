@@ -32,8 +32,3 @@ def labels(outcomes: Sequence[Outcome]) -> Iterator[pa.Array]:
 def listed_bytes(outcome: Outcome) -> int:
     """What a document's CIKs take, of which each row has a copy. A filing may name thousands."""
     return outcome.rows * len(outcome.columns.get("ciks", ())) * _CIK_BYTES
-
-
-def as_stored(schema: pa.Schema) -> pa.Schema:
-    """The schema as readers are to see it."""
-    return pa.schema(f.with_type(pa.string()) if f.type == _CODED else f for f in schema)

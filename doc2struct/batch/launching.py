@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO
 
@@ -26,7 +26,7 @@ _START = (
 class _Fork:
     """What we need of a Popen, for a copy of this process. It has nothing to import again."""
 
-    def __init__(self, descriptors: list[int]) -> None:
+    def __init__(self, descriptors: list[int], foreign: Sequence[ExitStack]) -> None:
         self._status: int | None = None
         self.pid = os.fork()
         if self.pid:
@@ -34,7 +34,11 @@ class _Fork:
         try:
             from doc2struct.batch.serving import serve
 
-            _keep_only(descriptors)
+            for ends in foreign:  # one that stayed open here would hide its owner's death
+                ends.close()
+            nothing = os.open(os.devnull, os.O_RDWR)
+            for standard in {0, 1}.difference(descriptors):
+                os.dup2(nothing, standard)
             serve(*descriptors)
         except BaseException:
             traceback.print_exc()
@@ -55,16 +59,6 @@ class _Fork:
         return self._status
 
 
-def _keep_only(descriptors: list[int]) -> None:
-    """A pipe's end that stayed open here would hide the death of its owner."""
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for standard in {0, 1}.difference(descriptors):
-        os.dup2(nothing, standard)
-    for descriptor in {*map(int, os.listdir("/proc/self/fd"))}.difference(descriptors, (0, 1, 2)):
-        with suppress(OSError):  # the listing's own is closed already
-            os.close(descriptor)
-
-
 def _spawn(descriptors: list[int]) -> subprocess.Popen[bytes]:
     """A fresh interpreter is safe whatever threads the caller has, and needs no main guard."""
     return subprocess.Popen(
@@ -76,9 +70,12 @@ def _spawn(descriptors: list[int]) -> subprocess.Popen[bytes]:
 
 
 class Child:
-    """A process that runs `serving.serve`."""
+    """A process that runs `serving.serve`. To fork it, give all the children that there are."""
 
-    def __init__(self, fork: bool = False) -> None:
+    process: _Fork | subprocess.Popen[bytes]
+    _ends: ExitStack
+
+    def __init__(self, forked_beside: Sequence["Child"] | None = None) -> None:
         with ExitStack() as ours, ExitStack() as theirs:
             their_calls, self._calls = _pipe(theirs, ours)
             self._answers, their_answers = _pipe(ours, theirs)
@@ -87,7 +84,10 @@ class Child:
             post_file.truncate(posts.SIZE)
             self.post = Post(post_file.fileno())
             ends = [end.fileno() for end in (their_calls, their_answers, post_file, lifeline)]
-            self.process = _Fork(ends) if fork else _spawn(ends)
+            if forked_beside is None:
+                self.process = _spawn(ends)
+            else:
+                self.process = _Fork(ends, [ours, *(child._ends for child in forked_beside)])
             self._ends = ours.pop_all()
         self._poll = select.poll()
         self._poll.register(self._answers, select.POLLIN)
@@ -132,10 +132,10 @@ def forked_ahead(count: int) -> Iterator[Callable[[], Child]]:
         # macOS's libraries do not survive a fork. Any other failure is met again, and told, later.
         with suppress(OSError):
             for _ in range(min(count, MAX_FORKED) if sys.platform == "linux" else 0):
-                waiting.append(Child(fork=True))
+                waiting.append(Child(forked_beside=waiting))
         yield take
     finally:
-        with suppress(IndexError):
+        with suppress(IndexError):  # a thread that was left behind may still take one
             while True:
                 waiting.pop().close()
 

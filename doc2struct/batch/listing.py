@@ -9,9 +9,9 @@ import xxhash
 from msgspec import Struct
 
 from doc2struct import sources
-from doc2struct.batch.ledger import UNREADABLE
 from doc2struct.batch.storage import S3_SCHEME
 from doc2struct.documents import Outcome
+from doc2struct.sources import unreadable
 
 
 class InputFile(Struct, array_like=True, gc=False):
@@ -36,9 +36,9 @@ class InputFile(Struct, array_like=True, gc=False):
     def open(self) -> BinaryIO:
         if self.is_local:
             return open(self.location, "rb", buffering=0)
-        from doc2struct.batch import s3
+        from doc2struct.batch.s3.inputs import open_object
 
-        return s3.open_object(self.location, self.size, self.stamp)
+        return open_object(self.location, self.size, self.stamp)
 
 
 def list_inputs(
@@ -108,10 +108,10 @@ def _list_local(paths: list[str], out: str | None, resolve: bool) -> Iterator[In
 
 
 def _list_bucket(root: str, out: str | None) -> Iterator[InputFile | Outcome]:
-    from doc2struct.batch import s3
+    from doc2struct.batch.s3.inputs import objects
 
     try:
-        listed = {url: (size, etag) for url, size, etag in s3.objects(root)}
+        listed = {url: (size, etag) for url, size, etag in objects(root)}
     except OSError as error:
         yield unreadable(root, error)
         return
@@ -128,10 +128,6 @@ def _key(relative_path: str) -> int:
     return xxhash.xxh3_64_intdigest(relative_path.encode(errors="surrogateescape"))
 
 
-def unreadable(source: str, error: OSError) -> Outcome:
-    return Outcome(source, "failed", [f"{UNREADABLE}: {error.strerror or error}"])
-
-
 def as_text(path: str) -> str:
     """A path fit to be stored, with any bytes that are not UTF-8 spelled out."""
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
@@ -141,9 +137,9 @@ def is_gone(path: str) -> bool:
     """Whether the path is known to lead nowhere. One that cannot be looked at may be there."""
     try:
         if path.startswith(S3_SCHEME):
-            from doc2struct.batch import s3
+            from doc2struct.batch.s3 import inputs
 
-            return s3.is_gone(path)
+            return inputs.is_gone(path)
         os.stat(path)
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)

@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from doc2struct.batch.hashing import prefix_digests
 from doc2struct.batch.ledger import Entry
-from doc2struct.batch.listing import InputFile, as_text, is_gone, unreadable
+from doc2struct.batch.listing import InputFile, as_text, is_gone
 from doc2struct.batch.output import Output
 from doc2struct.documents import Outcome
+from doc2struct.sources import unreadable
 
 
 class Match(Struct, gc=False):

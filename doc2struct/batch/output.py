@@ -33,7 +33,7 @@ def read_footer(storage: Storage, number: int) -> Footer | None:
         if needed > len(tail) == size and tail.endswith(b"PAR1"):
             size = needed
             continue
-        # Imported here, since a first run's supervisor never needs it.
+        # Imported here, since a first run's supervisor has no need of pyarrow.
         from doc2struct.batch.parquet import key_values
 
         try:

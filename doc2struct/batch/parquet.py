@@ -7,7 +7,6 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from doc2struct.batch.labels import as_stored
 from doc2struct.batch.ledger import ARROW_SCHEMA_KEY, Footer, Ledger, Revision
 
 # A dictionary of these columns' values would cost time and save nothing.
@@ -35,7 +34,7 @@ class ShardFile:
             write_statistics=[name for name in FILTERED_BY if name in schema.names],
             store_schema=False,
         )
-        stored = base64.b64encode(as_stored(schema).serialize())
+        stored = base64.b64encode(_without_dictionaries(schema).serialize())
         self._writer.add_key_value_metadata({ARROW_SCHEMA_KEY: stored})
 
     def write(self, rows: pa.Table) -> None:
@@ -45,6 +44,14 @@ class ShardFile:
     def close(self, ledger: Ledger) -> None:
         self._writer.add_key_value_metadata(ledger.to_footer())
         self._writer.close()
+
+
+def _without_dictionaries(schema: pa.Schema) -> pa.Schema:
+    """The schema that readers get. They would take the writer's dictionaries for categories."""
+    return pa.schema(
+        field.with_type(field.type.value_type) if pa.types.is_dictionary(field.type) else field
+        for field in schema
+    )
 
 
 def stored_schema(arrow_schema: bytes) -> pa.Schema:

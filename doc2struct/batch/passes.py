@@ -10,11 +10,10 @@ from doc2struct._fast.watch.posts import Post
 from doc2struct.batch.contents import small_content, whole_content
 from doc2struct.batch.hashing import HashingReader, digest_of
 from doc2struct.batch.ledger import ONE_UNIT, Citation, Entry, Record, Span, add_unit
-from doc2struct.batch.listing import unreadable
 from doc2struct.batch.planning import Task
 from doc2struct.documents import Content, Outcome
 from doc2struct.errors import problem_of
-from doc2struct.sources import Item, Selection
+from doc2struct.sources import Item, Selection, unreadable
 
 BEFORE_ANY_UNIT = -1
 

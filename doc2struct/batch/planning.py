@@ -1,12 +1,9 @@
 """Decides what is left to do of each input, after taking out the rows that must be replaced."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from doc2struct.batch.job import Spot
 from doc2struct.batch.ledger import (
@@ -14,19 +11,16 @@ from doc2struct.batch.ledger import (
     UNREADABLE,
     Citation,
     Entry,
-    Ledger,
     Record,
-    Revision,
     covered_units,
     covers_all,
 )
 from doc2struct.batch.listing import InputFile
 from doc2struct.batch.matching import Match, Matcher
-from doc2struct.batch.output import Output, shard_name
+from doc2struct.batch.output import Output
+from doc2struct.batch.withdrawal import Withdrawal
 from doc2struct.documents import Outcome
 from doc2struct.sources import NOT_SELECTED, Selection
-
-_WITHDRAWN = f"{INTERRUPTED}: it was partial, and --retry has not finished it yet"
 
 
 class Work(Struct, array_like=True, gc=False):
@@ -153,58 +147,13 @@ class Planner:
                     yield entry, record
 
     def _withdraw(self, matches: list[Match]) -> None:
-        removals: dict[int, _Removal] = defaultdict(_Removal)
+        withdrawal = Withdrawal(self._output)
         for match in matches if self._output.inputs else ():
             for entry, record in self._to_withdraw(match):
-                removals[entry.shard].add(match.moved_from or match.path, entry, record)
-        if not removals:
-            return
-        from doc2struct.batch.parquet import revise_shard
-
-        # In rising order, so that a move is on record for as long as any of the moved rows are.
-        for shard, removal in sorted(removals.items()):
-            change = partial(revise_shard, revise=removal.revise, check_stop=self._check_stop)
-            self._output.storage.update(shard_name(shard), change)
-            for entry in removal.reopened:
-                entry.trouble = tuple(removal.reopen(entry, record) for record in entry.trouble)
-            self._output.forget(removal.paths, partial(removal.removes, shard))
+                withdrawal.add(match.moved_from or match.path, entry, record)
+        withdrawal.carry_out(self._check_stop)
 
 
 def _may_yet_be_read(record: Record) -> bool:
     """Whether it was skipped for a reason that can change: its type, or a file beside it."""
     return record.status == "skipped" and (record.code == NOT_SELECTED or not record.suffix)
-
-
-class _Removal:
-    """What is to leave one shard."""
-
-    def __init__(self) -> None:
-        self.paths: set[str] = set()
-        self.reopened: list[Entry] = []
-        self._versions: set[tuple[str, tuple[int, str]]] = set()
-        self._documents: set[tuple[str, str]] = set()
-
-    def add(self, path: str, entry: Entry, record: Record | None) -> None:
-        self.paths.add(path)
-        if record is None:
-            self._versions.add((entry.path, entry.version))
-        else:
-            self._documents.add((entry.path, record.suffix))
-            if not self.reopened or self.reopened[-1] is not entry:
-                self.reopened.append(entry)
-
-    def removes(self, shard: int, entry: Entry) -> bool:
-        return entry.shard == shard and (entry.path, entry.version) in self._versions
-
-    def reopen(self, entry: Entry, record: Record) -> Record:
-        if record.status == "partial" and (entry.path, record.suffix) in self._documents:
-            return replace(record, status="failed", rows=0, problems=(_WITHDRAWN,))
-        return record
-
-    def revise(self, ledger: Ledger) -> Revision:
-        return [
-            None
-            if (entry.path, entry.version) in self._versions
-            else [self.reopen(entry, record) for record in records]
-            for entry, records in zip(ledger.entries, ledger.records, strict=True)
-        ]

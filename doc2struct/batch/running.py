@@ -144,6 +144,8 @@ class _Run:
                 wait([result], GRACE_SECONDS)
                 self._supervisor.kill_workers()
                 wait([result], KILL_SECONDS)
+        if on_progress:
+            on_progress(self._progress)
         summary = self._summary
         summary.stopped = result.result() if result.done() else "it was told to stop"
         summary.bytes, summary.seconds = self._progress.bytes, time.monotonic() - start

@@ -2,11 +2,12 @@
 
 import re
 
+from doc2struct import documents
 from doc2struct.errors import UsageError
 
 SHARD_SIZE = "256MB"
 MAX_SHARD_SIZE = 4 * 10**9  # S3 takes at most 5 GB in one request
-MAX_DOCUMENT_SIZE = "512MiB"
+MAX_DOCUMENT_SIZE = f"{documents.MAX_DOCUMENT_SIZE >> 20}MiB"
 TIMEOUT = 120.0
 LISTED_SUSPECTS = 50  # by an audit
 

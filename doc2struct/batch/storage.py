@@ -43,7 +43,7 @@ class Storage(Protocol):
 
 def storage_at(location: str) -> Storage:
     if location.startswith(S3_SCHEME):
-        from doc2struct.batch.s3 import Bucket
+        from doc2struct.batch.s3.bucket import Bucket
 
         return Bucket(location)
     if "://" in location:

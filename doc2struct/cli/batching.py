@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from doc2struct.batch.job import STATUSES, Progress, Summary
+from doc2struct.batch.job import Progress, Summary
 from doc2struct.cli.terminal import Exit, emit_json, plural, say
+from doc2struct.documents import STATUSES
 
 FAILURES_IN_LINE = 3
 COUNTS_IN_LINE = 5

@@ -10,6 +10,7 @@ import typer
 from doc2struct.batch.startup import import_pyarrow_alone
 from doc2struct.cli.options import JsonOption
 from doc2struct.cli.terminal import emit, harmless, plural
+from doc2struct.documents import STATUSES
 
 if TYPE_CHECKING:
     from doc2struct.batch.status import Found, Survey
@@ -39,8 +40,6 @@ def status(
 
 def _totals(survey: "Survey") -> tuple[Report, list["Found"]]:
     """With the documents that are neither ok nor skipped, the failed ones first."""
-    from doc2struct.batch.job import STATUSES
-
     statuses, rows, troubled = dict.fromkeys(STATUSES, 0), 0, []
     presets: Counter[str | None] = Counter()
     reasons: Counter[str | None] = Counter()

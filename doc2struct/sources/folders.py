@@ -10,7 +10,7 @@ from typing import NamedTuple
 from doc2struct.documents import Outcome
 from doc2struct.errors import InputError
 from doc2struct.sources import noise
-from doc2struct.sources.items import outcome_of
+from doc2struct.sources.items import outcome_of, unreadable
 
 Path = str | os.PathLike[str]
 
@@ -63,8 +63,10 @@ class _Walk:
                         pending.append(map(folder.__add__, sorted(os.listdir(path))))
                         break
                 except OSError as error:
-                    unreadable = InputError("unreadable", error.strerror or str(error))
-                    yield _left_out(path, _LOOP if error.errno == errno.ELOOP else unreadable)
+                    if error.errno == errno.ELOOP:
+                        yield _left_out(path, _LOOP)
+                    else:
+                        yield Entry(path, outcome=unreadable(path, error))
             else:
                 pending.pop()
 

@@ -27,6 +27,10 @@ def outcome_of(error: InputError, source: str, columns: Columns, ordinal: int = 
     return Outcome(source, status, [error.problem], 0, columns, ordinal)
 
 
+def unreadable(source: str, error: OSError) -> Outcome:
+    return outcome_of(InputError("unreadable", error.strerror or str(error)), source, {})
+
+
 def too_large(limit: int) -> InputError:
     return InputError(TOO_LARGE, f"the document is over the size limit of {limit:,} bytes")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from doc2struct.adapters.decoding import as_utf8
 from doc2struct.adapters.sniffing import is_utf16, sniff
-from doc2struct.documents import Content, Document
+from doc2struct.documents import MAX_DOCUMENT_SIZE, Content, Document
 from doc2struct.errors import InputError
 from doc2struct.sources import noise
 from doc2struct.sources.compression import CODECS, decompressed
@@ -14,7 +14,7 @@ from doc2struct.sources.items import DAMAGE, Columns, Item, Wanted, everything, 
 from doc2struct.sources.marks import FIRST_OF_SUBMISSION, INNER_WRAPPER, LEAD, OPENING
 from doc2struct.sources.members import Member, read_members
 from doc2struct.sources.screening import check_head, declared_refusal, screened
-from doc2struct.sources.selection import MAX_DOCUMENT_SIZE, Selection
+from doc2struct.sources.selection import Selection
 from doc2struct.sources.streams import CHUNK_BYTES, Readable, Stream
 from doc2struct.sources.submissions import Splitter
 from doc2struct.sources.wrappers import decoded, unwrap

@@ -1,11 +1,11 @@
 """Decides whether one document's bytes are read, skipped or refused."""
 
 from doc2struct.adapters.sniffing import HEAD_BYTES, sniff
-from doc2struct.documents import Content, Document
+from doc2struct.documents import MAX_DOCUMENT_SIZE, Content, Document
 from doc2struct.errors import InputError
 from doc2struct.sources import noise
 from doc2struct.sources.items import Columns, Item, outcome_of
-from doc2struct.sources.selection import MAX_DOCUMENT_SIZE, Selection, inline_xbrl_type
+from doc2struct.sources.selection import Selection, inline_xbrl_type
 from doc2struct.sources.wrappers import decoded
 
 SAMPLE_BYTES = 4 * HEAD_BYTES

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from doc2struct.documents import Content
+from doc2struct.documents import MAX_DOCUMENT_SIZE, Content
 from doc2struct.errors import InputError
 from doc2struct.sources.items import NOT_SELECTED, Columns
-
-MAX_DOCUMENT_SIZE = 512 << 20
 
 _EXHIBIT_FAMILY = re.compile(r"EX-\d+")
 _DECLARED_TYPE = re.compile(

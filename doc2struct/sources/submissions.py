@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from doc2struct._fast.envelope.transport import with_cut_lines_joined, without_dash_escapes
-from doc2struct.documents import Content
+from doc2struct.documents import MAX_DOCUMENT_SIZE, Content
 from doc2struct.errors import InputError
 from doc2struct.sources import wrappers
 from doc2struct.sources.headers import DOCUMENT_COUNT, submission_columns
@@ -21,7 +21,7 @@ from doc2struct.sources.items import (
 )
 from doc2struct.sources.marks import Scanner
 from doc2struct.sources.screening import SAMPLE_BYTES, check_head, declared_refusal, screened
-from doc2struct.sources.selection import MAX_DOCUMENT_SIZE, Selection
+from doc2struct.sources.selection import Selection
 from doc2struct.sources.streams import Gathering, Stream
 
 WRAPPER_BYTES = 64  # the tags around a body, which do not count against its size

@@ -5,7 +5,7 @@ import re
 from doc2struct._fast.envelope.transport import uudecode, uudecoded_size
 from doc2struct.adapters.decoding import as_utf8
 from doc2struct.adapters.sniffing import is_utf16
-from doc2struct.documents import Content
+from doc2struct.documents import MAX_DOCUMENT_SIZE, Content
 from doc2struct.errors import InputError
 from doc2struct.sources.headers import document_columns
 from doc2struct.sources.items import TRUNCATED, Columns, too_large
@@ -17,7 +17,6 @@ from doc2struct.sources.marks import (
     find_mark,
     is_text_end,
 )
-from doc2struct.sources.selection import MAX_DOCUMENT_SIZE
 
 MAX_TAG_BYTES = 1 << 13
 TAIL_BYTES = 256

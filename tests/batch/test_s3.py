@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -28,10 +29,11 @@ pytestmark = pytest.mark.s3
 
 HOST = "127.0.0.1"
 PAGE_SIZE = 3
+SLOW_BYTES, SLOW_SECONDS = 1 << 20, 0.25
 
 
 class Proxy(BaseHTTPRequestHandler):
-    """`server.fault(method, path)` may ask for "error", "lost answer" or "cut"."""
+    """`server.fault(method, path)` may ask for "error", "lost answer", "cut" or "slow"."""
 
     protocol_version = "HTTP/1.1"
 
@@ -53,17 +55,20 @@ class Proxy(BaseHTTPRequestHandler):
         if fault == "lost answer":
             self.close_connection = True
             return None
-        return self.answer(response.status, response.getheaders(), content, is_cut=fault == "cut")
+        return self.answer(response.status, response.getheaders(), content, fault)
 
     do_GET = do_PUT = do_HEAD = relay
 
-    def answer(self, status, headers, content, is_cut=False):
+    def answer(self, status, headers, content, fault=None):
         self.send_response_only(status)
         for name, value in ({"Content-Length": len(content)} | dict(headers)).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(content[: len(content) // 2] if is_cut else content)
-        self.close_connection |= is_cut
+        if fault == "cut":
+            content, self.close_connection = content[: len(content) // 2], True
+        for offset in range(0, len(content), SLOW_BYTES):
+            time.sleep(SLOW_SECONDS if fault == "slow" else 0)
+            self.wfile.write(content[offset : offset + SLOW_BYTES])
 
 
 def is_listening(port):
@@ -181,3 +186,10 @@ def test_overlapping_runs_that_replace_an_archive(bucket):
     for process in [start(*arguments, faults={"pause": 0.01}) for _ in range(2)]:
         finish(process)
     assert titles(bucket.download()) == names(pages(1), pages(60, "new"))
+
+
+def test_a_slow_download_is_not_taken_for_a_hang(bucket):
+    bucket.put({"long.htm": page("long") + b" " * (12 * SLOW_BYTES)})
+    bucket.fail("slow", "GET", "long.htm", range(9))
+    parse(bucket.corpus, bucket.out, "--timeout", 2)
+    assert titles(bucket.download()) == ["long"]

@@ -39,6 +39,13 @@ def start_slowly(corpus, out, *arguments, pause=0.02):
     return start("parse", corpus, "--out", out, *SMALL_SHARDS, *arguments, faults={"pause": pause})
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 @pytest.mark.parametrize(
     ("number", "status"), [(signal.SIGKILL, -9), (signal.SIGTERM, 75), (signal.SIGINT, 75)]
 )
@@ -58,20 +65,30 @@ def test_a_run_stopped_inside_an_archive_resumes_there(corpus, out, tmp_path, nu
     assert titles(out) == names(MEMBERS)
 
 
+def test_a_signal_during_start_up_is_an_early_stop(corpus, out, tmp_path):
+    os.mkfifo(rules := tmp_path / "rules.json")
+    process = start("parse", write(corpus, pages(1)), "--out", out, "--rules", rules)
+    with open(rules, "w") as pipe:  # this waits until the command reads its rules
+        process.terminate()
+        pipe.write("{}")
+    assert "told to stop" in finish(process, 75).stderr
+    assert not shards(out)
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_hanging_worker_does_not_outlast_its_supervisor(corpus, out, tmp_path, number):
     if number == signal.SIGKILL and sys.platform != "linux":
         pytest.skip("only Linux ends a process for SIGIO")
     write(corpus, {"a.htm": page("a", "hang")})
     log = tmp_path / "log"
-    process = start("parse", corpus, "--out", out, "--workers", 1, faults={"log": str(log)})
+    process = start("parse", corpus, "--out", out, "--workers", 3, faults={"log": str(log)})
     wait_for(log.exists)
-    (worker,) = psutil.Process(process.pid).children()
+    workers = psutil.Process(process.pid).children()  # on Linux, two more wait for work
     stopped = time.monotonic()
     process.send_signal(number)
     finish(process, 75 if number == signal.SIGTERM else -9)
     assert time.monotonic() - stopped < 10
-    wait_for(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    wait_for(lambda: all(map(has_ended, workers)))
 
 
 def test_a_full_disk_stops_the_run_and_loses_nothing(corpus, out, tmp_path):

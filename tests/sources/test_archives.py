@@ -5,6 +5,7 @@ import random
 import tarfile
 import tracemalloc
 import zipfile
+import zlib
 
 import pytest
 from sources.samples import (
@@ -124,6 +125,12 @@ def test_a_cut_zip_keeps_every_whole_member(method, streamed):
 
 def test_a_damaged_zip_member_loses_no_other():
     data = zip_of({"a": ONE, "b": TWO}, zipfile.ZIP_STORED).replace(b"One", b"Own")
+    assert read(data) == {"in!a": "failed corrupt", "in!b": TWO}
+
+
+def test_a_deflated_member_must_have_its_checksum():
+    right, wrong = (zlib.crc32(data).to_bytes(4, "little") for data in (ONE, TWO))
+    data = zip_of({"a": ONE, "b": TWO}).replace(right, wrong)
     assert read(data) == {"in!a": "failed corrupt", "in!b": TWO}
 
 
@@ -322,7 +329,7 @@ def test_plain_and_other_tar_headers_may_alternate(format):
     with tarfile.open(fileobj=content, mode="w", format=format) as archive:
         for name in [*names, "f.htm"]:
             member, page = tarfile.TarInfo(name), f"<p>{name}</p>".encode()
-            member.size = len(page)
+            member.size, member.mtime = len(page), 1.5  # the fraction takes an extended header
             archive.addfile(member, io.BytesIO(page))
     data = content.getvalue()
     found = [(one.source, bytes(one.data).decode()) for one in read_input(data, "x")]

@@ -1,0 +1,1 @@
+"""Inputs and shards on S3."""
