@@ -45,4 +45,5 @@ def keep_freed_memory() -> None:
     Once glibc has unmapped a block, it keeps all smaller ones: see M_MMAP_THRESHOLD in mallopt(3).
     """
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")  # we may fork
     bytes(_LARGEST_KEPT_BLOCK)
