@@ -7,6 +7,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import IO, cast
 
 import deflate
@@ -94,7 +95,11 @@ def _reader(info: zipfile.ZipInfo, open_member: _Open) -> _Read:
     # So that `zipfile` checks its header, and then hands its bytes over as they are.
     info.compress_type, info.file_size = zipfile.ZIP_STORED, info.compress_size
     del info.CRC
-    content = deflate.deflate_decompress(open_member(info).read(WHOLE_BYTES), size)
+    member, pieces = cast(zipfile.ZipExtFile, open_member(info)), []
+    with suppress(EOFError):  # an overstated size does no harm, since deflate marks its own end
+        while piece := member.read1(WHOLE_BYTES):
+            pieces.append(piece)
+    content = deflate.deflate_decompress(b"".join(pieces), size)
     if deflate.crc32(content) != checksum:
         raise zipfile.BadZipFile("its checksum is wrong")
     return Stream.of(content).read
