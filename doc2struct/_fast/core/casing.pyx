@@ -4,10 +4,10 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from doc2struct._fast.core.chars cimport char_at, char_size, is_alphanumeric, is_lower, is_upper
 from doc2struct._fast.core.instructions cimport ALL_CAPS, PROPER_CASE
-from doc2struct._fast.core.names cimport NameTable, add_name, find_name, name_key
+from doc2struct._fast.core.names cimport NameTable, add_name, find_name, padded_name_key
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, first_lane, lanes_are, lanes_below, lanes_between, lanes_first, lanes_load,
-    lanes_mask, lanes_or, lanes_unless, shortcuts,
+    LANES, Lanes, count_between, first_lane, lanes_are, lanes_below, lanes_between, lanes_first, lanes_load,
+    lanes_mask, lanes_or, lanes_unless,
 )
 
 cdef enum:
@@ -22,7 +22,7 @@ for minor_word in (
 
 
 cdef bint is_minor_word(const uint8_t* word, Py_ssize_t size) noexcept nogil:
-    return size <= LONGEST_MINOR_WORD and find_name(&minor_words, name_key(word, size))
+    return size <= LONGEST_MINOR_WORD and find_name(&minor_words, padded_name_key(word, size))
 
 
 cdef uint32_t case_flags(const uint8_t* text, Py_ssize_t size) noexcept nogil:
@@ -36,6 +36,7 @@ cdef uint32_t case_flags(const uint8_t* text, Py_ssize_t size) noexcept nogil:
             any_lower = True
             if word_start and not is_marker(text, end):
                 word = text
+                text += min(count_between(text, c'a', c'z'), end - text)
                 while text < end and is_lower(char_at(text)):
                     text += char_size(text[0])
                 if not any_upper or not is_minor_word(word, text - word):
@@ -45,7 +46,7 @@ cdef uint32_t case_flags(const uint8_t* text, Py_ssize_t size) noexcept nogil:
         any_upper |= is_upper(code)
         word_start = code == c' ' or (word_start and not is_alphanumeric(code))
         text += char_size(text[0])
-        if not word_start and code < 0x80 and shortcuts:
+        if not word_start and code < 0x80:
             text = skip_capitalized(text, end, &any_upper, &any_lower)
     if not any_upper:
         return 0
@@ -55,13 +56,14 @@ cdef uint32_t case_flags(const uint8_t* text, Py_ssize_t size) noexcept nogil:
 cdef inline const uint8_t* skip_capitalized(
     const uint8_t* at, const uint8_t* end, bint* any_upper, bint* any_lower
 ) noexcept nogil:
-    """Pass over the rest of a word, and over the ASCII words after it that start in capitals."""
-    cdef Lanes lanes, spaces
+    """Pass over the rest of a word, and the ASCII ones after it that start in capitals or digits."""
+    cdef Lanes lanes, starts, spaces
     cdef uint64_t stops = 0
     cdef Py_ssize_t size
     while at < end and not stops:
-        lanes = lanes_load(at)
-        spaces = lanes_unless(lanes_are(lanes, c' '), lanes_between(lanes_load(at + 1), c'A', c'Z'))
+        lanes, starts = lanes_load(at), lanes_load(at + 1)
+        starts = lanes_or(lanes_between(starts, c'A', c'Z'), lanes_between(starts, c'0', c'9'))
+        spaces = lanes_unless(lanes_are(lanes, c' '), starts)
         stops = lanes_mask(lanes_or(spaces, lanes_below(lanes, 0)))
         size = min(first_lane(stops) if stops else LANES, end - at)
         lanes = lanes_first(lanes, size)

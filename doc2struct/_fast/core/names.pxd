@@ -13,19 +13,30 @@ cdef struct NameTable:
     uint8_t values[NAME_SLOTS]
 
 
+cdef inline uint64_t lower_case_bits() noexcept nogil:
+    return 0x2020202020202020ULL
+
+
 cdef inline uint64_t name_key(const uint8_t* name, Py_ssize_t size) noexcept nogil:
     """A short name's own bytes, or a 64-bit hash of a long one's."""
-    cdef uint64_t key = 0, lower = 0x2020202020202020ULL
+    cdef uint64_t key = 0
     cdef const uint8_t* end = name + size
     if size < 8:
-        while name < end:
-            key = key << 8 | name[0] | 0x20
-            name += 1
+        while end > name:
+            end -= 1
+            key = key << 8 | end[0] | 0x20
         return key
     while end - name > 8:
-        key = mix(key, load_word(name) | lower)
+        key = mix(key, load_word(name) | lower_case_bits())
         name += 8
-    return mix(key + size, load_word(end - 8) | lower)
+    return mix(key + size, load_word(end - 8) | lower_case_bits())
+
+
+cdef inline uint64_t padded_name_key(const uint8_t* name, Py_ssize_t size) noexcept nogil:
+    """The same key, if eight bytes may be read."""
+    if size >= 8:
+        return name_key(name, size)
+    return (load_word(name) | lower_case_bits()) & ((1ULL << 8 * size) - 1)
 
 
 cdef inline size_t name_slot(const NameTable* table, uint64_t key) noexcept nogil:

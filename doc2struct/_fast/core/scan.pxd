@@ -15,6 +15,7 @@ cdef extern from "simd.h" nogil:
     Lanes lanes_differ(Lanes a, Lanes b)
     Lanes lanes_below(Lanes lanes, int8_t limit)
     Lanes lanes_between(Lanes lanes, uint8_t low, uint8_t high)
+    Lanes lanes_unprintable(Lanes lanes)
     Lanes lanes_unless(Lanes a, Lanes b)
     Lanes lanes_or(Lanes a, Lanes b)
     Lanes lanes_xor(Lanes a, Lanes b)
@@ -25,6 +26,8 @@ cdef extern from "simd.h" nogil:
     uint64_t lanes_hash(Lanes total)
     uint64_t lanes_mask(Lanes hits)
     int first_lane(uint64_t mask)
+    int lowest_bit "__builtin_ctzll" (uint64_t word)
+    int count_bits "__builtin_popcountll" (uint64_t word)
 
 cdef enum:
     LANES = 16
@@ -94,6 +97,12 @@ cdef inline int same_lanes(const uint8_t* a, const uint8_t* b) noexcept nogil:
     return first_lane(mask) if mask else LANES
 
 
+cdef inline int count_between(const uint8_t* at, uint8_t low, uint8_t high) noexcept nogil:
+    """How many of the next LANES bytes are in a range before the first that is not."""
+    cdef uint64_t mask = lanes_mask(lanes_are(lanes_between(lanes_load(at), low, high), 0))
+    return first_lane(mask) if mask else LANES
+
+
 cdef inline bint same_padded(const uint8_t* a, const uint8_t* b, Py_ssize_t size) noexcept nogil:
     cdef Py_ssize_t at = size & -LANES
     cdef Lanes differences = lanes_first(
@@ -115,6 +124,12 @@ cdef inline const uint8_t* find_between_padded(
             return min(at + first_lane(mask), end)
         at += LANES
     return end
+
+
+cdef inline const uint8_t* find_padded(
+    const uint8_t* at, const uint8_t* end, uint8_t byte
+) noexcept nogil:
+    return find_between_padded(at, end, byte, byte)
 
 
 cdef inline void copy_padded(uint8_t* out, const uint8_t* text, Py_ssize_t size) noexcept nogil:
@@ -166,6 +181,8 @@ cdef inline bint starts_with(
 ) noexcept nogil:
     """Whether the text starts with an ASCII phrase, in any letter case."""
     cdef uint8_t byte
+    if lower_case[0] and (at >= end or (at[0] ^ <uint8_t>lower_case[0]) & ~0x20):
+        return False  # as most calls do, so this much is worth having inline
     while lower_case[0]:
         if at >= end:
             return False

@@ -39,6 +39,8 @@ static inline Lanes lanes_below(Lanes v, int8_t limit) { return v < limit; }
 static inline Lanes lanes_between(Lanes v, uint8_t low, uint8_t high) {
     return (Lanes)((Bytes)v - low <= (uint8_t)(high - low));
 }
+/* Control characters and bytes past ASCII. */
+static inline Lanes lanes_unprintable(Lanes v) { return (Lanes)((Bytes)v + 1) <= ' '; }
 static inline Lanes lanes_unless(Lanes a, Lanes b) { return a & ~b; }
 static inline Lanes lanes_or(Lanes a, Lanes b) { return a | b; }
 static inline Lanes lanes_xor(Lanes a, Lanes b) { return a ^ b; }

@@ -35,9 +35,9 @@ cdef class Writer:
     # A quicker `write` for printable ASCII, with no space at its ends and 32 readable bytes after.
     cdef int write_padded(self, const uint8_t* text, Py_ssize_t size) except -1 nogil
     cdef int write_char(self, uint32_t code) except -1 nogil
-    # Writes up to the first "<" or "&", and returns where it stopped.
-    cdef const uint8_t* write_until_markup(
-        self, const uint8_t* at, const uint8_t* end
+    # Writes up to the first of two ASCII signs, and returns where it stopped.
+    cdef const uint8_t* write_until(
+        self, const uint8_t* start, const uint8_t* end, uint8_t stop, uint8_t other_stop
     ) except NULL nogil
     cdef int image(
         self, const uint8_t* src, Py_ssize_t src_size, const uint8_t* alt, Py_ssize_t alt_size
@@ -115,6 +115,7 @@ cdef class Writer:
         return run
 
     cdef int _separate_superscripts(self) except -1 nogil
-    cdef int _prepare_run(self, Py_ssize_t skipped) except -1 nogil
-    cdef const uint8_t* _write(self, const uint8_t* at, const uint8_t* end, bint markup
-                               ) except NULL nogil
+    cdef const uint8_t* _skip_unseen(self, const uint8_t* at, const uint8_t* end) noexcept nogil
+    cdef uint8_t* _make_room(self, Py_ssize_t size) except NULL nogil
+    cdef void _end_text(self, Span* span, const uint8_t* end) noexcept nogil
+    cdef Span* _prepare_run(self, Py_ssize_t skipped) except NULL nogil

@@ -1,7 +1,7 @@
 """Fills instructions on behalf of every adapter."""
 
 cimport cython
-from libc.stdint cimport INT32_MAX, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, UINT8_MAX, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memset
 
 from doc2struct._fast.core.array cimport append, push, refuse, reserve
@@ -10,39 +10,39 @@ from doc2struct._fast.core.instructions cimport (
     IMAGE, LIST_ITEM, NONE, PAGE_END, SUPERSCRIPT, Instructions, Place, Run, Span, Style,
 )
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, first_lane, lanes_and, lanes_are, lanes_below, lanes_load, lanes_mask, lanes_or,
-    lanes_store, shortcuts,
+    LANES, Lanes, count_between, first_lane, lanes_and, lanes_are, lanes_below, lanes_between,
+    lanes_load, lanes_mask, lanes_of, lanes_or, lanes_store, lanes_unless, shortcuts,
 )
 from doc2struct._fast.core.superscripts cimport separate_superscripts
 
 cdef enum:
     CHUNK = 4096  # bytes of text copied between checks for room
-
-
-cdef inline bint is_plain(uint8_t byte, bint markup) noexcept nogil:
-    return c' ' < byte < 0x7F and not (markup and (byte == c'<' or byte == c'&'))
+    DELETE = 0x7F
 
 
 cdef inline Py_ssize_t copy_plain(
-    const uint8_t* text, Py_ssize_t readable, Py_ssize_t most, uint8_t* out, bint markup
+    const uint8_t* text, Py_ssize_t readable, uint8_t* out, uint8_t stop, uint8_t other_stop
 ) noexcept nogil:
-    """Copy printable ASCII and lone spaces, overshooting `most` by less than LANES bytes."""
-    cdef Py_ssize_t size = 0
-    cdef Lanes lanes, stops
+    """Copy printable ASCII and lone white space: CHUNK bytes at most, and LANES too many."""
+    cdef Py_ssize_t size = 0, last_load = min(readable - LANES - 1, CHUNK - LANES)
+    cdef Lanes lanes, blanks, stops
     cdef uint64_t mask
     if shortcuts:
-        while size < most and readable - size > LANES:
+        while size <= last_load:
             lanes = lanes_load(text + size)
-            lanes_store(out + size, lanes)
-            stops = lanes_and(lanes_are(lanes, c' '), lanes_are(lanes_load(text + size + 1), c' '))
-            stops = lanes_or(stops, lanes_or(lanes_below(lanes, c' '), lanes_are(lanes, 0x7F)))
-            if markup:
-                stops = lanes_or(stops, lanes_or(lanes_are(lanes, c'<'), lanes_are(lanes, c'&')))
-            mask = lanes_mask(stops)
+            blanks = lanes_below(lanes, c'!')
+            lanes_store(
+                out + size, lanes_or(lanes_unless(lanes, blanks), lanes_and(blanks, lanes_of(c' ')))
+            )
+            stops = lanes_and(blanks, lanes_below(lanes_load(text + size + 1), c'!'))
+            stops = lanes_or(stops, lanes_or(lanes_are(lanes, stop), lanes_are(lanes, other_stop)))
+            mask = lanes_mask(lanes_or(stops, lanes_between(lanes, DELETE, UINT8_MAX)))
             if mask:
                 return size + first_lane(mask)
             size += LANES
-    while size < most and is_plain(text[size], markup):
+    while size < min(readable, CHUNK) and c' ' < text[size] < DELETE and (
+        text[size] != stop and text[size] != other_stop
+    ):
         out[size] = text[size]
         size += 1
     return size
@@ -71,104 +71,108 @@ cdef class Writer:
 
     cdef int write(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
         if size > 0:
-            self._write(text, text + size, False)
+            self.write_until(text, text + size, DELETE, DELETE)
         return 0
 
     cdef int write_padded(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
         cdef const uint8_t* end = text + size
-        self._prepare_run(0)
-        cdef uint8_t* out = <uint8_t*>reserve(self.text, size + 2 * LANES)
-        out[0] = c' '
-        out += self.space
+        cdef Lanes lanes
+        cdef uint64_t pairs
+        cdef Span* span = self._prepare_run(0)
+        cdef uint8_t* out = self._make_room(size)
         while True:
-            size = min(copy_plain(text, end - text + LANES, end - text, out, False), end - text)
-            text, out = text + size, out + size
-            if text == end:
+            lanes = lanes_load(text)
+            lanes_store(out, lanes)
+            pairs = lanes_mask(lanes_are(lanes_or(lanes, lanes_load(text + 1)), c' '))
+            size = first_lane(pairs) if pairs else LANES
+            if size >= end - text:
                 break
-            out[0] = c' '
-            out += 1
-            while text[0] == c' ':
-                text += 1
-        self.space = False
-        self.text.count = out - self.text.data
-        cdef Span* span = &(<Run*>self.runs.data)[self.runs.count - 1].text
-        span.size = self.text.count - span.start
+            text, out = text + size, out + size
+            if pairs:
+                text += count_between(text + 1, c' ', c' ')
+        self._end_text(span, out + (end - text))
         return 0
 
     cdef int write_char(self, uint32_t code) except -1 nogil:
-        cdef uint8_t encoded[4]
+        cdef Span* span
+        cdef uint8_t* out
         if is_space(code):
             self.space = True
-            return 0
-        return self.write(encoded, encode_char(code, encoded))
+        elif not is_invisible(code):
+            span = self._prepare_run(0)
+            out = self._make_room(0)
+            self._end_text(span, out + encode_char(code, out))
+        return 0
 
-    cdef const uint8_t* write_until_markup(
-        self, const uint8_t* at, const uint8_t* end
+    cdef const uint8_t* write_until(
+        self, const uint8_t* start, const uint8_t* end, uint8_t stop, uint8_t other_stop
     ) except NULL nogil:
-        return self._write(at, end, True)
-
-    cdef inline const uint8_t* _write(
-        self, const uint8_t* at, const uint8_t* end, bint markup
-    ) except NULL nogil:
-        cdef const uint8_t* start = at
+        cdef const uint8_t* at = self._skip_unseen(start, end)
+        cdef Span* span = NULL
         cdef uint8_t* out
         cdef Py_ssize_t size
-        cdef uint32_t code
-        cdef Span* span
-        cdef bint prepared = False
-        while at < end:
-            code = at[0]
-            if not is_plain(code, markup):
-                if markup and (code == c'<' or code == c'&'):
-                    break
-                code = char_at(at)
-                if is_space(code) or is_invisible(code):
-                    self.space |= is_space(code)
-                    at += char_size(at[0])
-                    continue
-            if not prepared:
-                self._prepare_run(at - start)
-                prepared = True
-            out = <uint8_t*>reserve(self.text, CHUNK + 2 * LANES)
-            out[0] = c' '
-            out += self.space
+        cdef bint ends_in_space
+        while at < end and at[0] != stop and at[0] != other_stop:
+            if span == NULL:
+                span = self._prepare_run(at - start)
+            out = self._make_room(CHUNK)
             if at[0] < 0x80:
-                size = copy_plain(at, end - at, min(end - at, CHUNK), out, markup)
+                size = copy_plain(at, end - at, out, stop, other_stop)
             else:
-                size = encode_char(code, out)
-            at += size
-            self.space = out[size - 1] == c' '
-            self.text.count = out + size - self.space - self.text.data
-        if prepared:
-            span = &(<Run*>self.runs.data)[self.runs.count - 1].text
-            span.size = self.text.count - span.start
+                size = encode_char(char_at(at), out)
+            ends_in_space = at[size - 1] <= c' '
+            self._end_text(span, out + size - ends_in_space)
+            self.space = ends_in_space
+            at = self._skip_unseen(at + size, end)
         return at
 
-    cdef inline int _prepare_run(self, Py_ssize_t skipped) except -1 nogil:
-        """Make the last run the one that the next visible character belongs to."""
+    cdef inline const uint8_t* _skip_unseen(
+        self, const uint8_t* at, const uint8_t* end
+    ) noexcept nogil:
+        while at < end and not c' ' < at[0] < DELETE:
+            if is_space(char_at(at)):
+                self.space = True
+            elif not is_invisible(char_at(at)):
+                break
+            at += char_size(at[0])
+        return at
+
+    cdef inline uint8_t* _make_room(self, Py_ssize_t size) except NULL nogil:
+        """Where text goes, after any space that is due. It may overshoot by LANES bytes."""
+        cdef uint8_t* out = <uint8_t*>reserve(self.text, size + LANES + 1)
+        cdef bint space = self.space
+        out[0] = c' '
+        return out + space
+
+    cdef inline void _end_text(self, Span* span, const uint8_t* end) noexcept nogil:
+        self.space = False
+        self.text.count = end - self.text.data
+        span.size = self.text.count - span.start
+
+    cdef inline Span* _prepare_run(self, Py_ssize_t skipped) except NULL nogil:
+        """The text of the run that the next visible character belongs to."""
         cdef Run* run = <Run*>self.runs.data + self.runs.count - 1
         if (
             self.run_open and run.page == self.page and not self.marks
             and memcmp(&self.run_style, &self.style, sizeof(Style)) == 0
         ):
-            return 0
+            return &run.text
         if self.text.count >= INT32_MAX // 2:
             refuse("the document holds more than 1 GiB of text")
-        if self.text.count and (self.space or not self.line_open):
-            (<uint8_t*>push(self.text))[0] = c' '
-            if self.line_open:
-                run.text.size += 1
-        self.space = False
         if not self.line_open:
             self.line_start = self.runs.count
+            self.space = self.text.count > 0
+        elif self.space:
+            run.text.size += 1
+        self.text.count = self._make_room(0) - self.text.data
         run = self._add_run()
         self.run_style = self.style
-        if run.offset != NONE:
+        if skipped and run.offset != NONE:
             run.offset += skipped
+        self.space = False
         self.run_open = self.line_open = self.block_open = True
-        if self.style.flags & SUPERSCRIPT:
-            self.line_has_superscript = True
-        return 0
+        self.line_has_superscript |= self.style.flags & SUPERSCRIPT
+        return &run.text
 
     cdef int image(
         self, const uint8_t* src, Py_ssize_t src_size, const uint8_t* alt, Py_ssize_t alt_size

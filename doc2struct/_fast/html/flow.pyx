@@ -8,7 +8,9 @@ from libc.string cimport memcmp, memset
 from doc2struct._fast.core.array cimport Array, append, extend, push
 from doc2struct._fast.core.chars cimport char_at, char_size, is_invisible, is_space
 from doc2struct._fast.core.instructions cimport RULE_ABOVE, RULE_BELOW, Instructions, Run
-from doc2struct._fast.core.scan cimport find_byte
+from doc2struct._fast.core.scan cimport (
+    LANES, Lanes, find_byte, lanes_are, lanes_load, lanes_mask, lanes_or,
+)
 from doc2struct._fast.core.symbols cimport TEXT_FONT, Font, shown_as
 from doc2struct._fast.core.utf8 cimport is_valid
 from doc2struct._fast.core.writer cimport Writer
@@ -79,10 +81,8 @@ cdef class Flow:
             elif not is_invisible(next.code):
                 self._show(at, context)
                 if context.font == TEXT_FONT and at[0] != c'&' and at[0] != c'<':
-                    stop = end
-                    if context.traits & KEEPS_NEWLINES:
-                        stop = find_line_or_markup_end(at, end)
-                    at = self.writer.write_until_markup(at, stop)
+                    stop = find_line_end(at, end) if context.traits & KEEPS_NEWLINES else end
+                    at = self.writer.write_until(at, stop, c'<', c'&')
                     continue
                 self.writer.write_char(shown_as(<Font>context.font, next.code))
                 if next.second_code:
@@ -252,7 +252,14 @@ cdef inline Reference read_char(const uint8_t* at, const uint8_t* end) noexcept 
     return read_reference(at, end, False)
 
 
-cdef const uint8_t* find_line_or_markup_end(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    while at < end and at[0] not in b"\n<&":
-        at += 1
-    return at
+cdef const uint8_t* find_line_end(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """The search may give up at markup, where writing stops anyway."""
+    cdef Lanes lanes
+    while end - at > LANES:
+        lanes = lanes_load(at)
+        if lanes_mask(lanes_are(lanes, c'\n')):
+            break
+        if lanes_mask(lanes_or(lanes_are(lanes, c'<'), lanes_are(lanes, c'&'))):
+            return end
+        at += LANES
+    return find_byte(at, end, c'\n')

@@ -1,14 +1,15 @@
 """Copies records into one block of memory and hands it to pyarrow by the C data interface."""
 
-from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint8_t, uintptr_t
+from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint8_t, uint64_t, uintptr_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from doc2struct._fast.core.array cimport refuse
 from doc2struct._fast.core.instructions cimport Span
-from doc2struct._fast.core.scan cimport LANES, copy_padded
+from doc2struct._fast.core.scan cimport LANES, copy_padded, count_bits, lowest_bit
 from doc2struct._fast.rows.records cimport (
-    BOX, INT16, INT64, MATRIX, STRING, STRINGS, Column, Records, holds_null,
+    BOX, FLOAT, INT16, INT32, INT64, MATRIX, STRING, STRINGS, Column, Records, first_word,
+    holds_null,
 )
 
 import pyarrow
@@ -18,6 +19,7 @@ cdef enum:
     BOX_SIDES = 4
     MOST_LEVELS = 3  # arrays that make up one column
     MOST_BUFFERS = 3
+    WORD_BITS = 64
 
 cdef struct ArrowArray:
     int64_t length, null_count, offset, n_buffers, n_children
@@ -33,7 +35,9 @@ cdef struct Node:
     const void* buffers[MOST_BUFFERS]
     ArrowArray* child
 
-cdef struct Sizes:
+# What a column holds.
+cdef struct Survey:
+    uint64_t* valid  # a bit a row, and set bits after the last
     Py_ssize_t nulls, lists, strings, bytes
 
 cdef struct Block:
@@ -45,14 +49,14 @@ cdef object import_batch = pyarrow.RecordBatch._import_from_c
 
 cdef object export_arrow(Records records, object schema):
     cdef ArrowArray root
-    cdef Sizes* sizes = <Sizes*>malloc(records.column_count * sizeof(Sizes))
-    if sizes == NULL:
+    cdef void* scratch = malloc(records.column_count * (sizeof(Survey) + bitmap_size(&records)))
+    if scratch == NULL:
         raise MemoryError
     try:
         with nogil:
-            build(&records, sizes, &root)
+            build(&records, <Survey*>scratch, &root)
     finally:
-        free(sizes)
+        free(scratch)
     try:
         return import_batch(<uintptr_t>&root, schema)
     finally:
@@ -60,14 +64,23 @@ cdef object export_arrow(Records records, object schema):
             root.release(&root)
 
 
-cdef int build(const Records* records, Sizes* sizes, ArrowArray* root) except -1 nogil:
+cdef inline Py_ssize_t bitmap_size(const Records* records) noexcept nogil:
+    return (records.count // WORD_BITS + 1) * sizeof(uint64_t)
+
+
+cdef int build(const Records* records, Survey* surveys, ArrowArray* root) except -1 nogil:
+    """The bitmaps of the surveys go after them."""
     cdef Py_ssize_t zeros = (records.count + 1) * sizeof(int64_t), total = zeros, index
+    cdef uint8_t* bitmaps = <uint8_t*>(surveys + records.column_count)
+    cdef Survey* survey
     cdef Block block
     for index in range(records.column_count):
-        sizes[index] = measure(records, records.columns[index])
-        if max(sizes[index].bytes, sizes[index].strings) > INT32_MAX:
+        survey = surveys + index
+        survey[0] = Survey(<uint64_t*>(bitmaps + index * bitmap_size(records)), 0, 0, 0, 0)
+        measure(records, records.columns[index], survey)
+        if max(survey.bytes, survey.strings) > INT32_MAX:
             refuse("a column of the rows holds more than 2 GiB")
-        total += room_for(records, records.columns[index], sizes[index])
+        total += room_for(records, records.columns[index], survey)
     cdef void* memory = malloc(total + sizeof(Node) + 4 * ALIGNMENT)
     if memory == NULL:
         raise MemoryError
@@ -80,7 +93,7 @@ cdef int build(const Records* records, Sizes* sizes, ArrowArray* root) except -1
     root.children = <ArrowArray**>take(&block, records.column_count * sizeof(ArrowArray*))
     for index in range(records.column_count):
         root.children[index] = &write_column(
-            &block, records, records.columns[index], sizes[index]
+            &block, records, records.columns[index], surveys + index
         ).array
     return 0
 
@@ -95,41 +108,69 @@ cdef void release_child(ArrowArray* array) noexcept nogil:
     array.release = NULL
 
 
-cdef Sizes measure(const Records* records, Column column) noexcept nogil:
-    cdef Sizes sizes = Sizes(0, 0, 0, 0)
-    cdef const uint8_t* value = column.first
-    cdef Span span
-    cdef Py_ssize_t _, inner
-    for _ in range(records.count):
-        if holds_null(column.layout, value):
-            sizes.nulls += 1
-        elif column.layout == STRING:
-            sizes.bytes += (<const Span*>value).size
-        elif column.layout == STRINGS:
-            measure_strings(records, (<const Span*>value)[0], &sizes)
-        elif column.layout == MATRIX:
-            span = (<const Span*>value)[0]
-            sizes.lists += span.size
-            for inner in range(span.start, span.start + span.size):
-                measure_strings(records, records.lists[inner], &sizes)
-        value += column.stride
-    return sizes
+cdef void measure(const Records* records, Column column, Survey* survey) noexcept nogil:
+    cdef Py_ssize_t row, size = 0
+    cdef Span span, inner
+    if column.layout == BOX or column.layout == FLOAT:
+        find_nulls(records.count, column, survey)
+    else:  # a constant layout makes the loop tight
+        find_nulls(records.count, Column(INT32, column.first, column.stride), survey)
+    if column.layout == STRING and survey.nulls < records.count:
+        for row in range(records.count):
+            size += span_at(column, row).size
+        survey.bytes = size
+    elif column.layout > STRING:
+        row = next_value(survey.valid, 0)
+        while row < records.count:
+            span = span_at(column, row)
+            if column.layout == STRINGS:
+                measure_strings(records, span, survey)
+            else:
+                survey.lists += span.size
+                for inner in records.lists[span.start:span.start + span.size]:
+                    measure_strings(records, inner, survey)
+            row = next_value(survey.valid, row + 1)
 
 
-cdef inline void measure_strings(const Records* records, Span span, Sizes* sizes) noexcept nogil:
-    cdef Py_ssize_t index
-    sizes.strings += span.size
-    for index in range(span.start, span.start + span.size):
-        sizes.bytes += records.strings[index].size
+cdef inline Span span_at(Column column, Py_ssize_t row) noexcept nogil:
+    return (<const Span*>(column.first + row * column.stride))[0]
 
 
-cdef Py_ssize_t room_for(const Records* records, Column column, Sizes sizes) noexcept nogil:
+cdef inline void find_nulls(Py_ssize_t count, Column column, Survey* survey) noexcept nogil:
+    cdef Py_ssize_t word, row
+    cdef uint64_t nulls
+    for word in range(count // WORD_BITS + 1):
+        nulls, row = 0, min((word + 1) * WORD_BITS, count)
+        while row > word * WORD_BITS:
+            row -= 1
+            nulls = 2 * nulls + holds_null(column.layout, column.first + row * column.stride)
+        survey.valid[word] = ~nulls
+        survey.nulls += count_bits(nulls)
+
+
+cdef inline Py_ssize_t next_value(const uint64_t* valid, size_t row) noexcept nogil:
+    """The first row from `row` on that is not null, or the number of rows."""
+    while not valid[row // WORD_BITS] >> row % WORD_BITS:
+        row = (row // WORD_BITS + 1) * WORD_BITS
+    return row + lowest_bit(valid[row // WORD_BITS] >> row % WORD_BITS)
+
+
+cdef inline void measure_strings(const Records* records, Span span, Survey* survey) noexcept nogil:
+    cdef Py_ssize_t size = 0
+    cdef Span string
+    for string in records.strings[span.start:span.start + span.size]:
+        size += string.size
+    survey.strings += span.size
+    survey.bytes += size
+
+
+cdef Py_ssize_t room_for(const Records* records, Column column, const Survey* survey) noexcept nogil:
     cdef Py_ssize_t room = MOST_LEVELS * (sizeof(Node) + (MOST_BUFFERS + 2) * ALIGNMENT)
-    if sizes.nulls == records.count:
+    if survey.nulls == records.count:
         return room
     cdef Py_ssize_t words = BOX_SIDES + 1 if column.layout == BOX else 1 + (column.layout == INT64)
-    words = words * records.count + sizes.lists + sizes.strings
-    return room + records.count // 8 + words * sizeof(int32_t) + sizes.bytes + LANES
+    words = words * records.count + survey.lists + survey.strings
+    return room + bitmap_size(records) + words * sizeof(int32_t) + survey.bytes + LANES
 
 
 cdef inline void* take(Block* block, Py_ssize_t size) noexcept nogil:
@@ -155,27 +196,29 @@ cdef Node* new_child(Block* block, Node* parent, Py_ssize_t length, int buffer_c
 
 
 cdef Node* write_column(
-    Block* block, const Records* records, Column column, Sizes sizes
+    Block* block, const Records* records, Column column, const Survey* survey
 ) noexcept nogil:
     cdef Node* node = new_node(block, records.count, 3 if column.layout == STRING else 2)
     cdef Node* lists = NULL
     cdef Node* leaves = node
     if column.layout == MATRIX:
-        lists = new_child(block, node, sizes.lists, 2)
-        leaves = new_child(block, lists, sizes.strings, 3)
+        lists = new_child(block, node, survey.lists, 2)
+        leaves = new_child(block, lists, survey.strings, 3)
     elif column.layout == STRINGS:
-        leaves = new_child(block, node, sizes.strings, 3)
+        leaves = new_child(block, node, survey.strings, 3)
     elif column.layout == BOX:
-        leaves = new_child(block, node, BOX_SIDES * (records.count - sizes.nulls), 2)
+        leaves = new_child(block, node, BOX_SIDES * (records.count - survey.nulls), 2)
 
-    node.array.null_count = sizes.nulls
-    if sizes.nulls == records.count:
+    node.array.null_count = survey.nulls
+    if survey.nulls == records.count:
         node.buffers[0] = block.zeros
         return node
-    if sizes.nulls:
-        node.buffers[0] = write_validity(block, records.count, column)
+    if survey.nulls:
+        node.buffers[0] = memcpy(
+            take(block, bitmap_size(records)), survey.valid, bitmap_size(records)
+        )
     if column.layout >= STRING:
-        write_strings(block, records, column, sizes, node, lists, leaves)
+        write_strings(block, records, column, survey, node, lists, leaves)
     elif column.layout == BOX:
         write_boxes(block, records.count, column, node, leaves)
     else:
@@ -183,27 +226,18 @@ cdef Node* write_column(
     return node
 
 
-cdef void* write_validity(Block* block, Py_ssize_t count, Column column) noexcept nogil:
-    cdef uint8_t* bits = <uint8_t*>memset(take(block, count // 8 + 1), 0, count // 8 + 1)
-    cdef Py_ssize_t row
-    for row in range(count):
-        if not holds_null(column.layout, column.first + row * column.stride):
-            bits[row >> 3] |= 1 << (row & 7)
-    return bits
-
-
 cdef void* write_numbers(Block* block, Py_ssize_t count, Column column) noexcept nogil:
     cdef void* out = take(block, count * (8 if column.layout == INT64 else 4))
-    cdef int32_t number
     cdef Py_ssize_t row
-    for row in range(count):
-        memcpy(&number, column.first + row * column.stride, sizeof(number))
-        if column.layout == INT16:
-            (<int16_t*>out)[row] = number
-        elif column.layout == INT64:
-            (<int64_t*>out)[row] = number
-        else:
-            (<int32_t*>out)[row] = number  # or the bits of a float
+    if column.layout == INT16:
+        for row in range(count):
+            (<int16_t*>out)[row] = first_word(column.first + row * column.stride)
+    elif column.layout == INT64:
+        for row in range(count):
+            (<int64_t*>out)[row] = first_word(column.first + row * column.stride)
+    else:  # or the bits of a float
+        for row in range(count):
+            (<int32_t*>out)[row] = first_word(column.first + row * column.stride)
     return out
 
 
@@ -231,49 +265,45 @@ cdef void write_boxes(
 
 
 cdef struct StringWriter:
-    int32_t* offsets
+    const uint8_t* text
     uint8_t* bytes
-    int32_t count, size
+    int32_t* offsets
+    Py_ssize_t count, size
 
 
-cdef inline void put_strings(
-    StringWriter* out, const uint8_t* text, const Span* strings, Py_ssize_t count
-) noexcept nogil:
-    cdef Py_ssize_t index, size
-    for index in range(count):
-        size = strings[index].size
-        copy_padded(out.bytes + out.size, text + (strings[index].start if size else 0), size)
-        out.size += size
-        out.count += 1
-        out.offsets[out.count] = out.size
+cdef inline void put_string(StringWriter* out, Span string) noexcept nogil:
+    """A null's Span has size 0, so it needs no case of its own."""
+    copy_padded(out.bytes + out.size, out.text + (string.start if string.size else 0), string.size)
+    out.size += string.size
+    out.count += 1
+    out.offsets[out.count] = out.size
 
 
 cdef void write_strings(
-    Block* block, const Records* records, Column column, Sizes sizes, Node* node, Node* lists,
-    Node* leaves,
+    Block* block, const Records* records, Column column, const Survey* survey, Node* node,
+    Node* lists, Node* leaves,
 ) noexcept nogil:
-    """A null's Span has size 0, so it needs no case of its own."""
     cdef StringWriter out = StringWriter(
-        new_offsets(block, leaves), <uint8_t*>take(block, sizes.bytes + LANES), 0, 0
+        records.text, <uint8_t*>take(block, survey.bytes + LANES), new_offsets(block, leaves), 0, 0
     )
-    cdef const uint8_t* text = records.text
-    cdef int32_t* row_offsets = new_offsets(block, node) if node != leaves else NULL
-    cdef int32_t* list_offsets = new_offsets(block, lists) if lists else NULL
-    cdef Py_ssize_t row, index, list_count = 0
-    cdef Span span, inner
+    cdef Py_ssize_t row, count = records.count, list_count = 0
+    cdef Span span, inner, string
     leaves.buffers[2] = out.bytes
-    for row in range(records.count):
-        span = (<const Span*>(column.first + row * column.stride))[0]
-        if column.layout == STRING:
-            put_strings(&out, text, &span, 1)
-        elif column.layout == STRINGS:
-            if span.size:
-                put_strings(&out, text, records.strings + span.start, span.size)
-            row_offsets[row + 1] = out.count
-        else:
-            for index in range(span.size):
-                inner = records.lists[span.start + index]
-                put_strings(&out, text, records.strings + inner.start, inner.size)
+    if column.layout == STRING:
+        for row in range(count):
+            put_string(&out, span_at(column, row))
+        return
+    cdef int32_t* row_offsets = new_offsets(block, node)
+    cdef int32_t* list_offsets = new_offsets(block, lists) if lists else NULL
+    for row in range(count):
+        span = span_at(column, row)
+        if span.size and lists:
+            for inner in records.lists[span.start:span.start + span.size]:
+                for string in records.strings[inner.start:inner.start + inner.size]:
+                    put_string(&out, string)
                 list_count += 1
                 list_offsets[list_count] = out.count
-            row_offsets[row + 1] = list_count
+        elif span.size:
+            for string in records.strings[span.start:span.start + span.size]:
+                put_string(&out, string)
+        row_offsets[row + 1] = list_count if lists else out.count

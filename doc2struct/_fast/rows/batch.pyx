@@ -107,5 +107,4 @@ cdef int extend_string(
         memcpy(batch.text.data + end, batch.text.data + string.start, string.size)
         string.start = end
     string.size += size
-    memcpy(extend(batch.text, size), text, size)
-    return 0
+    return append(batch.text, text, size)

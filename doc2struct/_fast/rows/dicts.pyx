@@ -4,11 +4,12 @@ cimport cython
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.ref cimport Py_INCREF
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport uint8_t
 
-from doc2struct._fast.core.instructions cimport Place, Span
+from doc2struct._fast.core.instructions cimport NONE, Place, Span
+from doc2struct._fast.core.scan cimport load_word
 from doc2struct._fast.rows.records cimport (
-    BOX, FLOAT, FRACTION, STRING, STRINGS, Column, Layout, Records, holds_null,
+    BOX, FLOAT, FRACTION, STRING, STRINGS, Column, Layout, Records, first_word, holds_null,
 )
 
 cdef extern from "Python.h":
@@ -60,16 +61,32 @@ cdef class Values:
             return [place.x0, place.y0, place.x1, place.y1]
         if layout == FRACTION or layout == FLOAT:
             return (<const float*>held)[0]
-        return (<const int32_t*>held)[0]
+        return first_word(held)
+
+
+cdef inline bint is_unchanged(Column column, Py_ssize_t row, Py_ssize_t earlier) noexcept:
+    """Of a column that held no list in the earlier row."""
+    cdef const uint8_t* held = column.first + row * column.stride
+    cdef const uint8_t* before = column.first + earlier * column.stride
+    if column.layout >= STRING:
+        return load_word(held) == load_word(before)
+    if column.layout == BOX:
+        return holds_null(BOX, held)
+    return first_word(held) == first_word(before)
 
 
 cdef int export_dicts(Records records, dict template, object out) except -1:
+    """Most of a row is as in the row before, so each starts as a copy of the last without lists.
+
+    A copy of one with lists would give the garbage collector more to follow.
+    """
     cdef Values values = Values.__new__(Values)
     cdef list names = list(template)
-    cdef dict record
-    cdef Py_ssize_t row, index
+    cdef dict record, model = template
+    cdef Py_ssize_t row, index, model_row = NONE
     cdef Column column
     cdef const uint8_t* held
+    cdef bint has_lists
     if len(names) < records.column_count:
         raise ValueError("the template lacks some of the columns")
     values.records, values.recent = records, [None] * RECENT
@@ -77,12 +94,19 @@ cdef int export_dicts(Records records, dict template, object out) except -1:
     cdef bint was_collecting = PyGC_Disable()
     try:
         for row in range(records.count):
-            record = template.copy()
+            record, has_lists = model.copy(), False
             for index in range(records.column_count):
                 column = records.columns[index]
+                if model_row != NONE and is_unchanged(column, row, model_row):
+                    continue
                 held = column.first + row * column.stride
                 if not holds_null(column.layout, held):
                     record[names[index]] = values.value(column.layout, held)
+                    has_lists |= column.layout > STRING or column.layout == BOX
+                elif model_row != NONE:
+                    record[names[index]] = None
+            if not has_lists:
+                model, model_row = record, row
             out.append(record)
     finally:
         if was_collecting:

@@ -1,6 +1,7 @@
 # An array of structs seen as columns: what the Arrow and dict exports read.
 
 from libc.stdint cimport UINT32_MAX, int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy
 
 from doc2struct._fast.core.instructions cimport Place, Span
 
@@ -36,11 +37,14 @@ cdef inline bint is_null(Span span) noexcept nogil:
     return span.start == <uint32_t>UINT32_MAX
 
 
+cdef inline int32_t first_word(const uint8_t* value) noexcept nogil:
+    cdef int32_t word
+    memcpy(&word, value, sizeof(word))
+    return word
+
+
 cdef inline bint holds_null(Layout layout, const uint8_t* value) noexcept nogil:
-    if layout >= STRING:
-        return is_null((<const Span*>value)[0])
-    if layout == FLOAT:
-        return False
+    """The sign bit tells for a number, and for a Span, since none starts past INT32_MAX."""
     if layout == BOX:
         return (<const Place*>value).x1 < (<const Place*>value).x0
-    return (<const float*>value)[0] < 0 if layout == FRACTION else (<const int32_t*>value)[0] < 0
+    return layout != FLOAT and first_word(value) < 0

@@ -63,6 +63,7 @@ cdef struct Cell:
     int32_t end[2]
     Span text
     int32_t first_run, end_run
+    int32_t row_end  # on a row's first cell, until the table is cleaned: the next row's first
     uint32_t styles, flags
     uint8_t tight  # whether it is a number whose marks stand apart in `text`
     uint8_t note_size  # bytes at its end that were a note's id in a cell of their own
@@ -72,7 +73,7 @@ cdef struct Table:
     int32_t size[2]
     int32_t header_rows
     uint32_t changed_by  # a bit for each Step
-    bint has_spans[2]  # false only if no cell covers several lines
+    bint has_row_spans
     bint ragged, merges_header, header_is_plain
     bint repeats_header  # of the table that it continues
 

@@ -60,7 +60,7 @@ cdef inline bint is_amount(const uint8_t* at, const uint8_t* end) noexcept nogil
 
 cdef inline bint is_opening_mark(const uint8_t* at, const uint8_t* end) noexcept nogil:
     """Such as "$", "(", "$(" or "US$"."""
-    if end - at > LONGEST_MARK:
+    if end - at > LONGEST_MARK or is_digit((end - 1)[0]):
         return False
     cdef const uint8_t* start = at
     while at < end and at - start < 3 and at[0] < 0x80 and is_upper(at[0]):

@@ -370,20 +370,22 @@ cdef bint says_continued(Draft draft, const Block* block) noexcept nogil:
     cdef const uint8_t* end = end_of(draft, block)
     cdef const uint8_t* words_end = end
     cdef const uint8_t* at
+    cdef const char* names = <char*>draft.plan.names.data
     cdef const Span* words = <Span*>draft.plan.continued_words.data
-    cdef const char* word
-    cdef Py_ssize_t index, size
+    cdef Span word
     while words_end > text and not is_alphanumeric(last_char(text, words_end)):
         words_end = char_start(words_end - 1)
-    for index in range(draft.plan.continued_words.count):
-        word, size = <char*>draft.plan.names.data + words[index].start, words[index].size
-        if words_end - text >= size and starts_with(words_end - size, end, word):
-            at = words_end - size
+    for word in words[:draft.plan.continued_words.count]:
+        if words_end - text >= word.size and starts_with(
+            words_end - word.size, end, names + word.start
+        ):
+            at = words_end - word.size
             at -= at > text and (at - 1)[0] == c' '
             if at == text or (at - 1)[0] in b"([," or is_dash(last_char(text, at)):
                 return True
-        at = text if last_char(text, end) in b")]" else end
-        while (at := find_either(at, end, c'(', c'[') + 1) < end:
-            if starts_with(at, end, word) and not is_ascii_letter(at[size]):
+    at = text if (end - 1)[0] in b")]" else end
+    while (at := find_either(at, end, c'(', c'[') + 1) < end:
+        for word in words[:draft.plan.continued_words.count]:
+            if starts_with(at, end, names + word.start) and not is_ascii_letter(at[word.size]):
                 return True
     return False

@@ -3,10 +3,14 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from doc2struct._fast.core.array cimport Array, zeroed
-from doc2struct._fast.core.chars cimport char_at, char_before, char_size, is_letter
+from doc2struct._fast.core.array cimport PADDING, Array, zeroed
+from doc2struct._fast.core.chars cimport char_at, char_size, is_letter
 from doc2struct._fast.core.instructions cimport NONE
-from doc2struct._fast.core.scan cimport mix
+from doc2struct._fast.core.names cimport padded_name_key
+from doc2struct._fast.core.scan cimport (
+    LANES, Lanes, first_lane, lanes_are, lanes_between, lanes_load, lanes_mask, lanes_of, lanes_or,
+    mix,
+)
 
 from doc2struct.rules import wordings
 
@@ -17,6 +21,7 @@ cdef extern from "Python.h" nogil:
 cdef enum:
     FIRST_SLOTS = 1024
     NO_WORD = 0
+    FILTER_SHIFT = 56  # leaves a byte of a hash
     CURLY_APOSTROPHE = 0x2019
     # Where the hashes of a word, of a word of each special kind and of a title's words start.
     WORD = 1 << 24
@@ -36,26 +41,27 @@ cdef class Glossary:
         for term, listed in enumerate(glossary.terms.values()):
             for wording in listed:
                 for title in wordings.titles_of(wording):
-                    self._add(title.encode(), term, wording.endswith(wordings.ANY_ENDING))
+                    self._add(padded(title), term, wording.endswith(wordings.ANY_ENDING))
 
     def place_of_term(self, str title):
         """Which of the glossary's terms the title has, or None."""
-        cdef bytes text = title.encode()
-        cdef int32_t term = self.find(text, len(text))
+        cdef bytes text = padded(title)
+        cdef int32_t term = self.find(text, len(text) - PADDING)
         return None if term == NONE else term
 
     cdef int _add_words(self, words, uint64_t kind) except -1:
-        cdef bytes text = " ".join(words).encode()
+        cdef bytes text = padded(" ".join(words))
         cdef const uint8_t* at = text
-        cdef const uint8_t* end = at + len(text)
+        cdef const uint8_t* end = at + len(text) - PADDING
         cdef uint64_t word
         while (word := read_word(&at, end)) != NO_WORD:
             self._claim(joined(kind, word))
+            self.may_be_special[word >> FILTER_SHIFT] = True
         return 0
 
     cdef int _add(self, bytes title, int32_t term, bint is_opening) except -1:
         cdef const uint8_t* at = title
-        cdef const uint8_t* end = at + len(title)
+        cdef const uint8_t* end = at + len(title) - PADDING
         cdef uint64_t key = TITLE, word
         cdef Phrase* phrase = NULL
         while (word := self._next_word(&at, end)) != NO_WORD:
@@ -82,16 +88,19 @@ cdef class Glossary:
             self.used += 1
         return slot
 
-    cdef Phrase* _slot(self, uint64_t key) noexcept nogil:
+    cdef inline Phrase* _slot(self, uint64_t key) noexcept nogil:
         cdef Phrase* phrases = <Phrase*>self.phrases.data
         cdef size_t last = self.phrases.count - 1, slot = key >> 1 & last
         while phrases[slot].key and phrases[slot].key != key:
             slot = (slot + 1) & last
         return phrases + slot
 
+    cdef inline bint _is_special(self, uint64_t word, uint64_t kind) noexcept nogil:
+        return self.may_be_special[word >> FILTER_SHIFT] and self._slot(joined(kind, word)).key
+
     cdef uint64_t _next_word(self, const uint8_t** at, const uint8_t* end) noexcept nogil:
         cdef uint64_t word = read_word(at, end)
-        while word != NO_WORD and self._slot(joined(IGNORED, word)).key:
+        while word != NO_WORD and self._is_special(word, IGNORED):
             word = read_word(at, end)
         return word
 
@@ -125,8 +134,8 @@ cdef class Glossary:
         if term != NONE or not self.skips_names:
             return term
         while (word := read_word(&at, end)) != NO_WORD:
-            ends_in_name = self._slot(joined(NAME_ENDING, word)).key != 0 and (
-                char_before(at) not in (c"'", CURLY_APOSTROPHE)  # as in "the Company's results"
+            ends_in_name = self._is_special(word, NAME_ENDING) and not (
+                at < end and char_at(at) in (c"'", CURLY_APOSTROPHE)  # "the Company's results"
             )
             if ends_in_name:
                 after_name = at
@@ -139,26 +148,53 @@ cdef inline uint64_t joined(uint64_t key, uint64_t word) noexcept nogil:
     return mix(mix(0, key), word) | 1
 
 
+cdef bytes padded(str text):
+    return text.encode() + bytes(PADDING)
+
+
 cdef uint64_t read_word(const uint8_t** at, const uint8_t* end) noexcept nogil:
-    """The hash of the next word in lower case, less a final "s".
+    """The hash of the next word in lower case, less a final "s". It leaves `at` after the word.
 
     A lone letter or a Roman numeral is no word: it numbers a title, as digits do.
     """
-    cdef uint64_t word = WORD, stem = WORD
-    cdef Py_ssize_t letters = 0
-    cdef bint is_roman = True
-    cdef uint32_t code
-    while at[0] < end:
-        code = char_at(at[0])
-        at[0] += char_size(at[0][0])
-        if is_letter(code):
-            code = code | 0x20 if code < 0x80 else Py_UNICODE_TOLOWER(code)
-            word, letters = mix(word, code), letters + 1
-            is_roman = is_roman and code in b"ivx"
-            if code != c's':
-                stem = word
-        elif letters > 1 and not is_roman:
-            break
-        else:
-            word, stem, letters, is_roman = WORD, WORD, 0, True
-    return stem | 1 if letters > 1 and not is_roman else NO_WORD
+    cdef const uint8_t* start
+    cdef const uint8_t* stop = at[0]
+    cdef bint is_ascii
+    while stop < end:
+        start = stop
+        stop += min(count_letters(stop), end - stop)
+        is_ascii = True
+        while stop < end and is_letter(char_at(stop)):
+            is_ascii &= stop[0] < 0x80
+            stop += char_size(stop[0])
+        if stop == start:
+            stop += char_size(stop[0])
+        elif stop > start + char_size(start[0]) and not is_roman(start, stop):
+            at[0] = stop
+            while stop > start and (stop - 1)[0] | 0x20 == c's':
+                stop -= 1
+            return hash_word(start, stop, is_ascii)
+    at[0] = end
+    return NO_WORD
+
+
+cdef inline int count_letters(const uint8_t* at) noexcept nogil:
+    cdef Lanes letters = lanes_between(lanes_or(lanes_load(at), lanes_of(0x20)), c'a', c'z')
+    cdef uint64_t others = lanes_mask(lanes_are(letters, 0))
+    return first_lane(others) if others else LANES
+
+
+cdef inline bint is_roman(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    while at < end and at[0] in b"ivxIVX":
+        at += 1
+    return at == end
+
+
+cdef inline uint64_t hash_word(const uint8_t* at, const uint8_t* end, bint is_ascii) noexcept nogil:
+    cdef uint64_t word = WORD
+    if is_ascii:
+        return mix(word, padded_name_key(at, end - at)) | 1
+    while at < end:
+        word = mix(word, Py_UNICODE_TOLOWER(char_at(at)))
+        at += char_size(at[0])
+    return word | 1

@@ -59,7 +59,7 @@ cdef int add_grid(Draft draft, int32_t first, int32_t end) except -1 nogil:
     cdef Headings headings = count_headings(draft, whole)
     if draft.plan.unwrap_layout and headings == SOME_HEADINGS:
         while part.end < whole.end:
-            row_end = next_row(draft, part.end, whole.end)
+            row_end = next_row(draft, part.end)
             if is_heading_row(draft, Stretch(part.end, row_end)):
                 add_part(draft, part, NULL)
                 add_flow(draft, Stretch(part.end, row_end))
@@ -81,7 +81,7 @@ cdef bint gather_cells(Draft draft, int32_t first, int32_t end, Table* extent) e
     cdef Cell* cell = NULL
     cdef int32_t index, row = NONE, col = NONE, rows = 0, columns = 0
     cdef int32_t block = draft.runs[first].block  # each further one is a row: see `goes_on_below`
-    cdef int32_t filled_row = NONE
+    cdef int32_t filled_row = NONE, row_start = 0
     cdef int64_t area = 0
     cdef bint has_pictures = False
     for index in range(first, end):
@@ -94,10 +94,12 @@ cdef bint gather_cells(Draft draft, int32_t first, int32_t end, Table* extent) e
             has_pictures |= run.style.flags & IMAGE != 0
             continue
         if cell == NULL:
-            if row != filled_row and is_typed_rule(draft, run):
-                continue
-            filled_row = row
+            if row != filled_row:
+                if is_typed_rule(draft, run):
+                    continue
+                filled_row, row_start = row, draft.cells.count
             cell = <Cell*>push(draft.cells)
+            cells_of(draft)[row_start].row_end = draft.cells.count
             cell.start[<int>ROWS], cell.end[<int>ROWS] = row, row + run.row_span
             cell.start[<int>COLUMNS], cell.end[<int>COLUMNS] = col, col + run.col_span
             cell.text.start, cell.first_run = run.text.start, index
@@ -137,12 +139,8 @@ cdef bint goes_on_below(Draft draft, int32_t end) noexcept nogil:
     return amounts >= 2 and (run - 1).col + (run - 1).col_span == above.col + above.col_span
 
 
-cdef inline int32_t next_row(Draft draft, int32_t index, int32_t end) noexcept nogil:
-    cdef const Cell* cells = cells_of(draft)
-    cdef int32_t row = cells[index].start[<int>ROWS]
-    while index < end and cells[index].start[<int>ROWS] == row:
-        index += 1
-    return index
+cdef inline int32_t next_row(Draft draft, int32_t first_cell) noexcept nogil:
+    return cells_of(draft)[first_cell].row_end
 
 
 cdef inline const uint8_t* start_of(Draft draft, int32_t cell) noexcept nogil:
@@ -179,7 +177,7 @@ cdef Headings count_headings(Draft draft, Stretch whole) except? NO_HEADINGS nog
     cdef Stretch row = Stretch(whole.first, whole.first)
     cdef int32_t headings = 0, entries = 0
     while row.end < whole.end:
-        row = Stretch(row.end, next_row(draft, row.end, whole.end))
+        row = Stretch(row.end, next_row(draft, row.end))
         if is_heading_row(draft, row):
             headings += 1
             entries += points_elsewhere(draft, row)
@@ -242,7 +240,7 @@ cdef Census take_census(Draft draft, Stretch part) noexcept nogil:
     cdef int32_t index, width
     memset(&census, 0, sizeof(Census))
     while row.end < part.end:
-        row = Stretch(row.end, next_row(draft, row.end, part.end))
+        row = Stretch(row.end, next_row(draft, row.end))
         width = row.end - row.first
         cell = cells_of(draft) + row.first
         census.rows += 1
@@ -257,6 +255,8 @@ cdef Census take_census(Draft draft, Stretch part) noexcept nogil:
             census.marked += 1
         elif census.amounts == 0:
             census.amounts = is_amount(start_of(draft, row.end - 1), stop_of(draft, row.end - 1))
+        if stop_of(draft, row.end - 1) - start_of(draft, row.first) < PAGE_OF_PROSE:
+            continue
         for index in range(row.first, row.end):
             cell = cells_of(draft) + index
             if is_page_of_prose(draft, cell):
@@ -292,7 +292,9 @@ cdef bint is_marked_row(Draft draft, Stretch row) noexcept nogil:
     cdef const uint8_t* end = stop_of(draft, row.end - 1)
     cdef int32_t index
     cdef Marker marker
-    if row.end - row.first > 3 or not has_letters(text, end, 2):
+    if row.end - row.first > 3 or cells[row.first].text.size > LONGEST_MARKER:
+        return False
+    if not has_letters(text, end, 2):
         return False
     cdef bint is_prose = end - text >= SHORTEST_PROSE and ends_sentence(text, end)
     for index in range(row.first, row.end - 1):
@@ -313,25 +315,25 @@ cdef Stretch trim_prose(Draft draft, Stretch part, int32_t rows) noexcept nogil:
     """Leave out the lines of text that share a table with data: lead-ins above, notes below."""
     cdef const Cell* cells = cells_of(draft)
     cdef Stretch data = part, row = Stretch(part.first, part.first)
-    while rows > 2 and next_row(draft, data.first, part.end) == data.first + 1 and (
+    while rows > 2 and next_row(draft, data.first) == data.first + 1 and (
         cells[data.first].start[<int>COLUMNS] == 0
-        and cells[data.first].end[<int>COLUMNS] >= last_start(draft, data.first + 1, part.end)
-        and (is_prose_line(draft, data.first) or is_title_line(draft, data.first, part.end))
+        and cells[data.first].end[<int>COLUMNS] >= last_start(draft, data.first + 1)
+        and (is_prose_line(draft, data.first) or is_title_line(draft, data.first))
     ):
         data.first += 1
         rows -= 1
     row.end, data.end = data.first, data.first
     rows = 0
     while row.end < part.end:
-        row = Stretch(row.end, next_row(draft, row.end, part.end))
+        row = Stretch(row.end, next_row(draft, row.end))
         rows += 1
         if rows <= 2 or not is_note_row(draft, row, data.end < row.first):
             data.end = row.end
     return data
 
 
-cdef inline int32_t last_start(Draft draft, int32_t row, int32_t end) noexcept nogil:
-    return cells_of(draft)[next_row(draft, row, end) - 1].start[<int>COLUMNS] + 1
+cdef inline int32_t last_start(Draft draft, int32_t row) noexcept nogil:
+    return cells_of(draft)[next_row(draft, row) - 1].start[<int>COLUMNS] + 1
 
 
 cdef bint is_prose_line(Draft draft, int32_t cell) noexcept nogil:
@@ -342,10 +344,10 @@ cdef bint is_prose_line(Draft draft, int32_t cell) noexcept nogil:
     )
 
 
-cdef bint is_title_line(Draft draft, int32_t cell, int32_t end) noexcept nogil:
+cdef bint is_title_line(Draft draft, int32_t cell) noexcept nogil:
     """A bold line over all the columns, the labels' too, and then their headings."""
     cdef const Cell* title = cells_of(draft) + cell
-    cdef int32_t last = next_row(draft, cell + 1, end) - 1
+    cdef int32_t last = next_row(draft, cell + 1) - 1
     if not title.styles & BOLD or title.end[<int>ROWS] > title.start[<int>ROWS] + 1:
         return False
     if not has_more_words_than(start_of(draft, cell), stop_of(draft, cell), 2):
@@ -372,7 +374,7 @@ cdef bint is_note_row(Draft draft, Stretch row, bint after_note) noexcept nogil:
 cdef int add_flow(Draft draft, Stretch part) except -1 nogil:
     cdef Stretch row = Stretch(part.first, part.first)
     while row.end < part.end:
-        row = Stretch(row.end, next_row(draft, row.end, part.end))
+        row = Stretch(row.end, next_row(draft, row.end))
         add_paragraphs(
             draft, cells_of(draft)[row.first].first_run, cells_of(draft)[row.end - 1].end_run
         )
@@ -394,7 +396,7 @@ cdef int add_table(Draft draft, Stretch part, const Table* extent) except -1 nog
         cells[part.end - 1].start[<int>ROWS] + 1 - top
     )
     table.first_cell, table.end_cell = part.first, part.end
-    table.size[<int>ROWS], table.has_spans[<int>COLUMNS] = rows, True
+    table.size[<int>ROWS] = rows
     if extent:
         table.size[<int>COLUMNS], table.ragged = extent.size[<int>COLUMNS], extent.ragged
     for index in range(part.first, part.end):
@@ -402,7 +404,7 @@ cdef int add_table(Draft draft, Stretch part, const Table* extent) except -1 nog
         cell.start[<int>ROWS] -= top
         cell.end[<int>ROWS] = min(cell.end[<int>ROWS] - top, rows)
         table.size[<int>COLUMNS] = max(table.size[<int>COLUMNS], cell.end[<int>COLUMNS])
-        table.has_spans[<int>ROWS] |= cell.end[<int>ROWS] - cell.start[<int>ROWS] > 1
+        table.has_row_spans |= cell.end[<int>ROWS] - cell.start[<int>ROWS] > 1
         block.flags |= cell.flags
 
     block.kind, block.detail = TABLE, draft.tables.count - 1

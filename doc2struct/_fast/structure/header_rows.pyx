@@ -8,7 +8,7 @@ from doc2struct._fast.core.chars cimport char_at, is_digit
 from doc2struct._fast.core.instructions cimport (
     BOLD, CENTERED, HEADER_CELL, ITALIC, RULE_BELOW, SUPERSCRIPT, UNDERLINE,
 )
-from doc2struct._fast.core.scan cimport find_byte
+from doc2struct._fast.core.scan cimport find_padded
 from doc2struct._fast.structure.draft cimport COLUMNS, ROWS, Cell, Draft, Table, cells_of, span_end
 from doc2struct._fast.structure.figures cimport is_amount, is_currency, is_year
 from doc2struct._fast.structure.wording cimport has_digit, is_bracketed
@@ -155,9 +155,9 @@ cdef inline void add_cell(Draft draft, Profile* row, const Cell* cell) noexcept 
 
 cdef inline bint is_measure(const uint8_t* text, const uint8_t* end) noexcept nogil:
     """An amount and its unit, such as "$1.2 billion" or "3.8 years"."""
-    cdef const uint8_t* space = find_byte(text, end, c' ')
-    return space < end and find_byte(space + 1, end, c' ') == end and is_amount(text, space) and (
-        is_currency(char_at(text)) or find_byte(text, space, c'.') < space - 1
+    cdef const uint8_t* space = find_padded(text, end, c' ')
+    return space < end and find_padded(space + 1, end, c' ') == end and is_amount(text, space) and (
+        is_currency(char_at(text)) or find_padded(text, space, c'.') < space - 1
     )
 
 

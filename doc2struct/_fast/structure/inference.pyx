@@ -8,7 +8,7 @@ from doc2struct._fast.core.instructions cimport (
     ALL_CAPS, BODY_TEXT, BOLD, CAPTION, CENTERED, FOOTNOTE, ITALIC, LIST_ITEM, NONE, NOT_HEADING,
     PROPER_CASE, RIGHT_ALIGNED, SET_OFF, SUPERSCRIPT, UNDERLINE, Run, Span,
 )
-from doc2struct._fast.core.scan cimport find_byte, starts_with
+from doc2struct._fast.core.scan cimport find_padded, starts_with
 from doc2struct._fast.structure.draft cimport (
     AFTER_BREAK, BY_STYLE, BY_TAG, CLOSED, IN_CELLS, IN_SERIES, JOINED, RUN_IN, SENTENCE,
     SUBSTANCE, TEXT, TITLE, Block, Draft, adopt_spare_blocks, blocks_of, end_of, following,
@@ -227,7 +227,7 @@ cdef inline bint is_contents_entry(Draft draft, const Block* block) noexcept nog
 
 cdef inline bint has_typed_box(const uint8_t* text, const uint8_t* end) noexcept nogil:
     """Such as "[X]" or "[ ]"."""
-    cdef const uint8_t* box = find_byte(text, end, c'[')
+    cdef const uint8_t* box = find_padded(text, end, c'[')
     return starts_with(box, end, b"[ ") or starts_with(box, end, b"[x]") or (
         starts_with(box, end, b"[_") or starts_with(box, end, b"[\xe2\x9c")  # a tick
     )
@@ -280,8 +280,8 @@ cdef inline bint is_plain_heading(
         return False
     if number_of(draft, block).kind:
         return True
-    cdef bint is_date_or_address = has_digit(text, end) and find_byte(text, end, c',') < end
-    return find_byte(text, end, c':') == end and not is_date_or_address
+    cdef bint is_date_or_address = has_digit(text, end) and find_padded(text, end, c',') < end
+    return find_padded(text, end, c':') == end and not is_date_or_address
 
 
 cdef void join_further_lines(Draft draft, Py_ssize_t index) noexcept nogil:

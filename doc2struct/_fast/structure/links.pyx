@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from doc2struct._fast.core.array cimport zeroed
 from doc2struct._fast.core.instructions cimport NONE, Span, StringId
-from doc2struct._fast.core.scan cimport find_byte, hash_bytes
+from doc2struct._fast.core.scan cimport find_padded, hash_bytes
 from doc2struct._fast.structure.draft cimport Block, Draft, string_of
 
 cdef enum:
@@ -56,7 +56,7 @@ cdef bint visit_anchors(Draft draft, int32_t run, bint record) noexcept nogil:
     cdef Target* target
     cdef bint linked = False
     while at < end:
-        stop = find_byte(at, end, c'\n')
+        stop = find_padded(at, end, c'\n')
         target = slot_of(draft, name_key(at, stop - at))
         if target.name:
             linked = True

@@ -12,7 +12,7 @@ from doc2struct._fast.core.array cimport Array, append, push, zeroed
 from doc2struct._fast.core.chars cimport ascii_lower, char_at, char_size
 from doc2struct._fast.core.instructions cimport NONE, Span
 from doc2struct._fast.core.memos cimport Memos
-from doc2struct._fast.core.scan cimport hash_padded, mix, shortcuts
+from doc2struct._fast.core.scan cimport hash_padded, shortcuts
 
 from doc2struct.errors import InputError
 
@@ -22,6 +22,7 @@ cdef enum:
     SETTLED = 1 << 15  # on a node where a pattern has matched, so that going on tells nothing
     DEEPEST = 32  # bytes
     FIRST_EDGE_SLOTS = 256
+    NODE_STEP = 157  # scatters the nodes over the slots
     PROBE_STEP = 67  # odd, and past the other children of the node that is in the way
     MOST_NODES = 30_000
     LONGEST_MEMO = 400
@@ -119,7 +120,7 @@ cdef class Matcher:
     cdef inline Edge* _slot(self, uint16_t parent, uint32_t code) noexcept nogil:
         """A node's children lie side by side, so that a walk touches few cache lines."""
         cdef Edge* edges = <Edge*>self.edges.data
-        cdef size_t last = self.edges.count - 1, slot = (mix(0, parent) + code) & last
+        cdef size_t last = self.edges.count - 1, slot = (<size_t>parent * NODE_STEP + code) & last
         while edges[slot].parent and (edges[slot].parent != parent or edges[slot].code != code):
             slot = (slot + PROBE_STEP) & last
         return &edges[slot]

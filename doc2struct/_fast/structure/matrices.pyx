@@ -13,21 +13,23 @@ from doc2struct._fast.structure.draft cimport (
 )
 from doc2struct._fast.structure.figures cimport is_amount, is_currency
 
+cdef enum Doubt:
+    STRAY_MARKS = 1
+    SPANNING_AMOUNTS = 2
+
 
 cdef int write_table(
     Draft draft, RowBatch batch, uint32_t base, const Block* block, Row* row, int64_t* budget
 ) except -1 nogil:
     cdef const Table* table = table_of(draft, block)
-    cdef uint32_t steps = 0
-    cdef bint stray_marks = False, spanning_amounts = False, continued = block.next != 0
+    cdef uint32_t steps = 0, doubts = 0
+    cdef bint continued = block.next != 0
     row.header_rows = 1 if table.merges_header else min(table.header_rows, INT16_MAX)
     row.matrix = Span(batch.lists.count, 0)
     while True:
         table = table_of(draft, block)
-        write_part(draft, batch, base, table, budget)
+        doubts |= write_part(draft, batch, base, table, budget)
         steps |= table.changed_by
-        stray_marks |= has_stray_marks(draft, table)
-        spanning_amounts |= table.has_spans[<int>COLUMNS] and has_spanning_amounts(draft, table)
         if not block.next:
             break
         block = blocks_of(draft) + block.next
@@ -43,9 +45,9 @@ cdef int write_table(
             add_name(batch, <char*>draft.plan.names.data + draft.plan.step_names[step].start)
     if continued:
         add_name(batch, b"joined_across_pages")
-    if stray_marks:
+    if doubts & STRAY_MARKS:
         add_name(batch, b"unresolved:stray_marks")
-    if spanning_amounts:
+    if doubts & SPANNING_AMOUNTS:
         add_name(batch, b"unresolved:spanning_amounts")
     row.cleaned.size = batch.strings.count - row.cleaned.start
     return 0
@@ -57,41 +59,30 @@ cdef int add_name(RowBatch batch, const char* name) except -1 nogil:
     return add_words(batch, string, name)
 
 
-cdef bint has_stray_marks(Draft draft, const Table* table) noexcept nogil:
-    cdef const Cell* cell
-    cdef const uint8_t* text
-    cdef int32_t index
-    for index in range(table.first_cell, table.end_cell):
-        cell = cells_of(draft) + index
-        text = draft.text + cell.text.start
-        if cell.text.size == 1 and text[0] in b"$()%":
-            if cell.start[<int>ROWS] >= table.header_rows:
-                return True
-    return False
-
-
-cdef bint has_spanning_amounts(Draft draft, const Table* table) noexcept nogil:
-    cdef const Cell* cell = cells_of(draft) + table.end_cell - 1
-    cdef const uint8_t* text
-    while cell >= cells_of(draft) + table.first_cell and cell.start[<int>ROWS] >= table.header_rows:
-        if cell.end[<int>COLUMNS] - cell.start[<int>COLUMNS] > 1:
-            text = draft.text + cell.text.start
-            if cell.start[<int>COLUMNS] and is_amount(text, text + cell.text.size):
-                return True
-        cell -= 1
-    return False
+cdef inline int doubts_about(Draft draft, const Cell* cell) noexcept nogil:
+    """Of a cell below the header."""
+    cdef const uint8_t* text = draft.text + cell.text.start
+    cdef int32_t left = cell.start[<int>COLUMNS]
+    if cell.text.size == 1 and text[0] in b"$()%":
+        return STRAY_MARKS
+    if cell.end[<int>COLUMNS] > left + 1 and left and is_amount(text, text + cell.text.size):
+        return SPANNING_AMOUNTS
+    return 0
 
 
 cdef int write_part(
     Draft draft, RowBatch batch, uint32_t base, const Table* table, int64_t* budget
 ) except -1 nogil:
-    cdef int32_t columns = table.size[<int>COLUMNS], index, top, bottom
+    """Return the Doubts about it."""
+    cdef int32_t columns = table.size[<int>COLUMNS], index, top, bottom, doubts = 0
     # Rows that go: a repeated header, or all of a merged one but its last.
     cdef int32_t skipped = table.header_rows if table.repeats_header else (
         table.header_rows - 1 if table.merges_header else 0
     )
     cdef int64_t rows = table.size[<int>ROWS] - skipped
-    cdef const Cell* cell
+    cdef const Cell* cell = cells_of(draft) + table.first_cell
+    cdef const Cell* end = cells_of(draft) + table.end_cell
+    cdef Span* place
     spend(budget, rows * columns * sizeof(Span))
     cdef Py_ssize_t first = batch.strings.count
     cdef Span* places = <Span*>extend(batch.strings, rows * columns)
@@ -99,16 +90,23 @@ cdef int write_part(
     memset(places, 0, rows * columns * sizeof(Span))
     for index in range(rows):
         lines[index] = Span(first + index * <Py_ssize_t>columns, columns)
-    for index in range(table.first_cell, table.end_cell):
-        cell = cells_of(draft) + index
+    while cell < end:
         top, bottom = max(cell.start[<int>ROWS] - skipped, 0), cell.end[<int>ROWS] - skipped
-        if bottom > 0 or not table.repeats_header:
+        place = places + top * <Py_ssize_t>columns + cell.start[<int>COLUMNS]
+        if bottom == top + 1 and cell.end[<int>COLUMNS] == cell.start[<int>COLUMNS] + 1 and not (
+            cell.tight or place.size
+        ):
+            place[0] = Span(base + cell.text.start, cell.text.size)
+        elif bottom > 0 or not table.repeats_header:
             put_cell(draft, batch, base, cell, places + top * <Py_ssize_t>columns,
                      max(bottom - top, 1), columns, table.merges_header and top == 0, budget)
-    return 0
+        if cell.start[<int>ROWS] >= table.header_rows:
+            doubts |= doubts_about(draft, cell)
+        cell += 1
+    return doubts
 
 
-cdef inline int put_cell(
+cdef int put_cell(
     Draft draft, RowBatch batch, uint32_t base, const Cell* cell, Span* places, int32_t rows,
     int32_t columns, bint stacks, int64_t* budget,
 ) except -1 nogil:

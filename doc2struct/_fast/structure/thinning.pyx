@@ -6,7 +6,7 @@ from libc.string cimport memset
 from doc2struct._fast.core.instructions cimport (
     ALL_CAPS, CENTERED, LIST_ITEM, NONE, PROPER_CASE, SET_OFF,
 )
-from doc2struct._fast.core.scan cimport find_byte, mix, starts_with
+from doc2struct._fast.core.scan cimport find_padded, mix, starts_with
 from doc2struct._fast.structure.draft cimport (
     BY_HEADER_RULE, BY_STYLE, BY_TAG, CLOSED, JOINED, JOINS_TIGHTLY, NO_REASON, PICTURE, RUN_IN,
     SENTENCE, STARTS_PAGE, SUBSTANCE, TABLE, TEXT, TITLE, Block, Draft, blocks_of, end_of,
@@ -112,7 +112,7 @@ cdef inline bint is_signature(Draft draft, const Block* block) noexcept nogil:
     cdef const uint8_t* end = end_of(draft, block)
     if block.text.size > LONGEST_SIGNATURE or is_set_aside(block):
         return False
-    return starts_with(find_byte(at, end, c'/'), end, b"/s/") or starts_with(at, end, b"by:")
+    return starts_with(find_padded(at, end, c'/'), end, b"/s/") or starts_with(at, end, b"by:")
 
 
 cdef bint heads_prose(Draft draft, Py_ssize_t index) noexcept nogil:

@@ -8,7 +8,7 @@ from doc2struct._fast.core.chars cimport (
     char_at, char_size, char_start, is_alphanumeric, is_letter, is_lower, is_upper,
 )
 from doc2struct._fast.core.instructions cimport BOLD, ITALIC, UNDERLINE
-from doc2struct._fast.core.scan cimport find_between_padded, find_pair, starts_with
+from doc2struct._fast.core.scan cimport find_between_padded, find_padded, starts_with
 
 
 cdef enum:
@@ -65,9 +65,10 @@ cdef inline uint32_t last_char(const uint8_t* start, const uint8_t* end) noexcep
 
 cdef inline uint32_t closing_mark(const uint8_t* start, const uint8_t* end) noexcept nogil:
     """The last character within any closing quotes and brackets."""
-    while last_char(start, end) in (c')', c']', c'"', c"'", 0xBB, 0x2019, 0x201D):
+    cdef uint32_t last
+    while (last := last_char(start, end)) in (c')', c']', c'"', c"'", 0xBB, 0x2019, 0x201D):
         end = char_start(end - 1)
-    return last_char(start, end)
+    return last
 
 
 cdef inline bint ends_sentence(const uint8_t* start, const uint8_t* end) noexcept nogil:
@@ -101,7 +102,8 @@ cdef inline bint opens_with_joining_word(const uint8_t* text, const uint8_t* end
 
 
 cdef inline bint has_check_box(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    at = find_pair(at, end, 0xE2, 0x98, 1)  # how U+2600 to U+263F start
-    while at < end and not 0x2610 <= char_at(at) <= 0x2612:
-        at = find_pair(at + 1, end, 0xE2, 0x98, 1)
-    return at < end
+    while (at := find_padded(at, end, 0x98)) < end:  # the second byte of U+2600 to U+263F
+        if 0x2610 <= char_at(char_start(at)) <= 0x2612:
+            return True
+        at += 1
+    return False

@@ -4,8 +4,8 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport strlen
 
 from doc2struct._fast.core.scan cimport (
-    LANES, first_lane, lanes_are, lanes_below, lanes_load, lanes_mask, lanes_or, shortcuts,
-    starts_with,
+    LANES, find_between_padded, first_lane, lanes_are, lanes_below, lanes_load, lanes_mask,
+    lanes_or, starts_with,
 )
 
 
@@ -14,30 +14,26 @@ cdef inline const uint8_t* find_from(
 ) noexcept nogil:
     """The first character that is `least` or a later one in ASCII."""
     cdef uint64_t mask
-    while shortcuts and at < end:
+    while at < end:
         mask = lanes_mask(lanes_are(lanes_below(lanes_load(at), least), 0))
         if mask:
             return min(at + first_lane(mask), end)
         at += LANES
-    while at < end and at[0] < least:
-        at += 1
-    return min(at, end)
+    return end
 
 
 cdef inline const uint8_t* skip_run(const uint8_t* at, const uint8_t* end) noexcept nogil:
     """Pass over a character's repeats, and spaces among them."""
     cdef uint8_t byte = at[0]
     cdef uint64_t mask
-    while shortcuts and at < end:
+    while at < end:
         mask = lanes_mask(lanes_are(
             lanes_or(lanes_are(lanes_load(at), byte), lanes_are(lanes_load(at), c' ')), 0
         ))
         if mask:
             return min(at + first_lane(mask), end)
         at += LANES
-    while at < end and (at[0] == byte or at[0] == c' '):
-        at += 1
-    return min(at, end)
+    return end
 
 
 cdef inline const uint8_t* skip_spaces(const uint8_t* at, const uint8_t* end) noexcept nogil:
@@ -45,12 +41,7 @@ cdef inline const uint8_t* skip_spaces(const uint8_t* at, const uint8_t* end) no
 
 
 cdef inline const uint8_t* word_end(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    cdef uint64_t mask = lanes_mask(lanes_below(lanes_load(at), c'!')) if shortcuts else 0
-    if mask:
-        return min(at + first_lane(mask), end)
-    while at < end and at[0] > c' ':
-        at += 1
-    return at
+    return find_between_padded(at, end, 0, c' ')
 
 
 cdef inline bint is_word(const uint8_t* at, const uint8_t* end, const char* word) noexcept nogil:

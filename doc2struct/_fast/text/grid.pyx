@@ -8,7 +8,7 @@ from doc2struct._fast.columns.finder cimport Column, ColumnFinder, Interval
 from doc2struct._fast.core.array cimport Array, append, push, zeroed
 from doc2struct._fast.core.chars cimport is_digit
 from doc2struct._fast.core.instructions cimport MAX_COLUMNS
-from doc2struct._fast.core.scan cimport LANES, find_byte
+from doc2struct._fast.core.scan cimport find_padded
 from doc2struct._fast.text.extents cimport Extent
 from doc2struct._fast.text.lines cimport (
     COLUMN_MARKS, HAS_STROKES, HAS_TABS, RULE, Line, Lines, Piece, at_column, char_in, column_of,
@@ -36,7 +36,7 @@ cdef class Grid:
             return fill_box(self, table)
         cdef Line* line = table.first
         while line < table.stop:
-            if line.kind != RULE:
+            if line.kind != RULE and not line.piece_count:
                 split_pieces(self.lines, line)
             line += 1
         if is_tab_separated(self, table):
@@ -97,9 +97,8 @@ cdef inline int cut_piece(Grid grid, const Line* line, Piece piece, bint heading
     cdef const uint8_t* space
     if piece.figure or heading or (line.piece_count > 1 and has_cut(grid, piece)):
         while column < piece.right:
-            # Lines are padded, so a search may look past the piece, which lets it use SIMD.
-            space = find_byte(at_column(line, column), at_column(line, piece.right) + LANES, c' ')
-            if space >= at_column(line, piece.right):
+            space = find_padded(at_column(line, column), at_column(line, piece.right), c' ')
+            if space == at_column(line, piece.right):
                 break
             column = column_of(line, space) + 1
             if space[1] > c' ' and (space - 1)[0] > c' ' and (space - 1)[0] not in b"$(" and (

@@ -39,14 +39,13 @@ cdef enum Trait:
     RUNS_ON = 128  # looks wrapped in mid-sentence
 
 cdef enum:
-    PADDING = 32  # bytes that may be read past the end of a line's `chars`
     CASELESS = 64  # "@", which stands in `chars` for a letter without case
     NO_SHADOW = -1
     ESCAPE = 27
 
 cdef struct Line:
     # One ASCII byte a column, from `indent` to `right`. Unless the line is plain ASCII, this is a
-    # shadow, in which each character is replaced by one of its kind.
+    # shadow, in which each character is replaced by one of its kind. PADDING bytes may follow.
     const uint8_t* chars
     Py_ssize_t shadow  # where that starts in `Lines.shadows` and `Lines.origins`
     int32_t start, end  # bytes into the text, without the white space around

@@ -4,15 +4,15 @@ cimport cython
 from libc.stdint cimport INT32_MAX, UINT8_MAX, int32_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from doc2struct._fast.core.array cimport Array, extend, push, refuse, reserve
+from doc2struct._fast.core.array cimport PADDING, Array, extend, push, refuse, reserve
 from doc2struct._fast.core.chars cimport (
     char_at, char_size, is_digit, is_invisible, is_letter, is_lower, is_space, is_upper,
 )
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, first_lane, lanes_and, lanes_are, lanes_below, lanes_load, lanes_mask, lanes_or,
-    shortcuts, starts_with,
+    LANES, Lanes, find_padded, first_lane, lanes_and, lanes_are, lanes_first, lanes_load,
+    lanes_mask, lanes_or, lanes_unprintable, shortcuts, starts_with,
 )
-from doc2struct._fast.text.cursor cimport is_word
+from doc2struct._fast.text.cursor cimport is_word, skip_spaces
 
 cdef enum:
     LAST_TAB_STOP = 1024  # past this column a tab is one column wide, which bounds the shadows
@@ -33,7 +33,6 @@ cdef class Lines:
         self, const uint8_t* text, Py_ssize_t size, bint sgml, int tab_size, bint page_is_empty
     ) except -1 nogil:
         cdef const uint8_t* at = text
-        cdef const uint8_t* after
         if size > INT32_MAX // 2:
             refuse("the document holds more than 1 GiB of text")
         self.text, self.size, self.sgml, self.tab_size = text, size, sgml, tab_size
@@ -43,8 +42,7 @@ cdef class Lines:
         memset(&self.next, 0, sizeof(Line))
         add_edge(self)
         while at < text + size:
-            after = read_plain_line(self, at) if shortcuts else at
-            at = after if after > at else read_any_line(self, at)
+            at = read_any_line(self, read_plain_lines(self, at) if shortcuts else at)
         add_edge(self)
         return point_to_chars(self)
 
@@ -60,7 +58,6 @@ cdef int add_edge(Lines lines) except -1 nogil:
 cdef int point_to_chars(Lines lines) except -1 nogil:
     lines.first = <Line*>lines.lines.data + 1
     lines.last = <Line*>lines.lines.data + lines.lines.count - 1
-    memset(reserve(lines.shadows, PADDING), c' ', PADDING)
     cdef Line* line = lines.first
     while line < lines.last:
         if line.shadow != NO_SHADOW:
@@ -94,55 +91,53 @@ cdef inline const uint8_t* skip_dash_escape(Lines lines, const uint8_t* at) noex
 
 
 cdef inline Lanes gaps_at(const uint8_t* at) noexcept nogil:
-    """Where three spaces, a bar or a pair of dots start."""
+    """Where three spaces, a bar or a pair of dots start, in printable ASCII."""
     cdef Lanes first = lanes_load(at), second = lanes_load(at + 1), third = lanes_load(at + 2)
-    cdef Lanes spaces = lanes_and(lanes_are(second, c' '), lanes_are(third, c' '))
+    cdef Lanes spaces = lanes_are(lanes_or(first, lanes_or(second, third)), c' ')
     cdef Lanes dots = lanes_or(lanes_are(second, c'.'), lanes_are(third, c'.'))
     return lanes_or(
-        lanes_or(lanes_and(lanes_are(first, c' '), spaces), lanes_are(first, c'|')),
-        lanes_and(lanes_are(first, c'.'), dots),
+        lanes_or(spaces, lanes_are(first, c'|')), lanes_and(lanes_are(first, c'.'), dots)
     )
 
 
-cdef inline const uint8_t* read_plain_line(Lines lines, const uint8_t* start) except NULL nogil:
-    """Read a line of printable ASCII in place and return its end. Any other line is left alone."""
-    if lines.size < PADDING + LANES:
-        return start
-    if start[0] == c'\n':
-        add_blank(lines)
-        return start + 1
-    cdef const uint8_t* limit = lines.text + lines.size - PADDING - LANES
-    cdef const uint8_t* origin = skip_dash_escape(lines, start)
-    cdef const uint8_t* first = origin
-    cdef const uint8_t* gap = limit + LANES
-    cdef uint64_t mask = 0, gaps
+cdef inline bint has_gap(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    cdef Py_ssize_t size = end - at - ((end - 1)[0] == c'.')  # what follows is no part of the line
+    while size > LANES:
+        if lanes_mask(gaps_at(at)):
+            return True
+        at, size = at + LANES, size - LANES
+    return lanes_mask(lanes_first(gaps_at(at), size)) != 0
+
+
+cdef const uint8_t* read_plain_lines(Lines lines, const uint8_t* start) except NULL nogil:
+    """Read lines of printable ASCII in place, and return where the first other one starts."""
+    cdef const uint8_t* limit = lines.text + max(lines.size - PADDING - LANES, 0)
+    cdef const uint8_t* origin
+    cdef const uint8_t* end
     cdef Lanes lanes
-    while first < limit and not mask:
-        mask = lanes_mask(lanes_are(lanes_are(lanes_load(first), c' '), 0))
-        first += first_lane(mask) if mask else LANES
-    cdef const uint8_t* at = first
-    while True:
-        if at >= limit:
-            return start
-        lanes, gaps = lanes_load(at), lanes_mask(gaps_at(at))
-        if gaps:
-            gap = min(gap, at + first_lane(gaps))
-        mask = lanes_mask(lanes_or(
-            lanes_below(lanes, c' '), lanes_or(lanes_are(lanes, c'<'), lanes_are(lanes, 0x7F))
-        ))
-        if mask:
-            at += first_lane(mask)
+    cdef uint64_t stops
+    while start < limit:
+        end = origin = skip_dash_escape(lines, start)
+        while True:
+            lanes = lanes_load(end)
+            stops = lanes_mask(lanes_or(lanes_unprintable(lanes), lanes_are(lanes, c'<')))
+            if stops:
+                end += first_lane(stops)
+                break
+            end += LANES
+            if end >= limit:
+                return start
+        if end[0] != c'\n' and end[0] != c'\r':
             break
-        at += LANES
-    if at[0] != c'\n' and at[0] != c'\r':
-        return start
-    add_plain_line(lines, origin, first, at, gap)
-    return at + 1 + (at[0] == c'\r' and at[1] == c'\n')
+        add_plain_line(lines, origin, end)
+        start = end + 1 + (end[0] == c'\r' and end[1] == c'\n')
+    return start
 
 
 cdef inline int add_plain_line(
-    Lines lines, const uint8_t* origin, const uint8_t* first, const uint8_t* end, const uint8_t* gap
+    Lines lines, const uint8_t* origin, const uint8_t* end
 ) except -1 nogil:
+    cdef const uint8_t* first = skip_spaces(origin, end)
     if first == end:
         add_blank(lines)
         return 0
@@ -152,8 +147,7 @@ cdef inline int add_plain_line(
     line.chars, line.shadow = first, NO_SHADOW
     line.start, line.end = first - lines.text, end - lines.text
     line.indent, line.right = first - origin, end - origin
-    if gap < end:
-        line.traits |= GAPPED
+    line.traits |= GAPPED * has_gap(first, end)
     return 0
 
 
@@ -217,22 +211,14 @@ cdef inline int extend_shadow(
     return 0
 
 
-cdef void finish_shadow(Lines lines, Line* line, bint tagged) noexcept nogil:
-    cdef const uint8_t* chars = lines.shadows.data + line.shadow
-    cdef int index, size = width_of(line)
-    cdef uint8_t second, third
-    lines.shadows.count = lines.origins.count = line.shadow + size
-    line.traits |= HAS_TAGS if tagged else 0
-    for index in range(size):
-        if chars[index] == c'\t':
-            line.traits |= GAPPED | HAS_TABS
-        elif chars[index] == c'|':
-            line.traits |= GAPPED
-        elif chars[index] == c' ' or chars[index] == c'.':
-            second = chars[index + 1] if index + 1 < size else 0
-            third = chars[index + 2] if index + 2 < size else 0
-            if second == third == c' ' if chars[index] == c' ' else c'.' in (second, third):
-                line.traits |= GAPPED
+cdef int finish_shadow(Lines lines, Line* line, bint tagged) except -1 nogil:
+    lines.shadows.count = lines.origins.count = line.shadow + width_of(line)
+    cdef const uint8_t* end = <uint8_t*>memset(reserve(lines.shadows, PADDING), c' ', PADDING)
+    cdef const uint8_t* chars = end - width_of(line)
+    line.traits |= HAS_TAGS * tagged | GAPPED * has_gap(chars, end)
+    if find_padded(chars, end, c'\t') < end:
+        line.traits |= GAPPED | HAS_TABS
+    return 0
 
 
 cdef inline uint8_t stand_in(uint32_t code) noexcept nogil:

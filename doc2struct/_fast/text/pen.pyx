@@ -4,15 +4,12 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
 from doc2struct._fast.core.array cimport Array, append
-from doc2struct._fast.core.instructions cimport Span, Style
+from doc2struct._fast.core.instructions cimport Span
 from doc2struct._fast.core.scan cimport find_either
 from doc2struct._fast.core.writer cimport Writer
 from doc2struct._fast.text.lines cimport (
-    ESCAPE, HAS_TAGS, NOTE_MARK, NO_SHADOW, Line, Lines, byte_of, char_in, colour_code_size, tag_at,
+    ESCAPE, HAS_TAGS, NOTE_MARK, Line, Lines, byte_of, colour_code_size, tag_at,
 )
-
-cdef enum:
-    COLUMN_PX = 8  # a character's width in a browser's default fixed-width font
 
 
 @cython.final
@@ -26,19 +23,14 @@ cdef class Pen:
         self.marks = marks if mark_count else &self.plain
         self.mark_count = max(mark_count, 1)
         self.mark = self.anchored = self.flags = self.indent = self.tag = 0
+        self.is_even = mark_count <= 1 and self.marks.offset >= 0 and not self.marks.anchor
         self.first_page = writer.page
         writer.style = self.marks.style
 
-    cdef int copy(self, Writer writer, const Line* line, int left, int right) except -1 nogil:
+    cdef int _copy_any(self, Writer writer, const Line* line, int left, int right) except -1 nogil:
         cdef int32_t start = byte_of(self.lines, line, left), end = byte_of(self.lines, line, right)
-        writer.page = self.first_page + line.page
         if line.traits & HAS_TAGS:
             return copy_without_tags(self, writer, start, end)
-        if line.shadow == NO_SHADOW and self.mark_count == 1 and (
-            char_in(line, left) > c' ' and char_in(line, right - 1) > c' ' and left < right
-        ):
-            take_style(self, writer, start)
-            return writer.write_padded(self.lines.text + start, end - start)
         return copy_bytes(self, writer, start, end)
 
     cdef int move_to(self, Writer writer, const Line* line) except -1 nogil:
@@ -91,15 +83,9 @@ cdef inline int take_style(Pen pen, Writer writer, Py_ssize_t at) except -1 nogi
     if pen.anchored <= pen.mark:
         write_anchors(pen, writer, pen.mark + 1)
     cdef const Mark* mark = pen.marks + pen.mark
-    cdef Style style = mark.style
-    style.flags |= pen.flags
-    style.indent += pen.indent * COLUMN_PX
-    style.tag = pen.tag or style.tag
-    # The writer reads the style back whole, which is slow just after it was stored in parts.
-    if style.flags != writer.style.flags or style.indent != writer.style.indent or (
-        style.tag != writer.style.tag or pen.mark_count > 1
-    ):
-        writer.style = style
+    if not pen.is_even:
+        writer.style = mark.style
+        pen._add_layout(&writer.style, &mark.style)
     writer.offset = mark.offset + (at - mark.at) if mark.offset >= 0 else mark.offset
     return 0
 

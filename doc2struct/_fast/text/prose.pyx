@@ -42,7 +42,7 @@ cdef class ProseWriter:
         return 0
 
     cdef int write_code(self, Writer writer, const Line* first, const Line* stop) except -1 nogil:
-        self.pen.flags, self.pen.indent, self.pen.tag = NOT_HEADING, first.indent, 0
+        self.pen.set_style(writer, NOT_HEADING, first.indent, 0)
         while first < stop:
             self.pen.copy(writer, first, first.indent, first.right)
             writer.end_line()
@@ -74,15 +74,14 @@ cdef int write_block(
     cdef const Line* above = NULL
     cdef int level = heading_level(&prose.setting, line) if line.chars[0] == c'#' else 0
     cdef uint32_t flags = block_flags(prose, block)
-    prose.pen.tag = H1 + level - 1 if level else 0
-    prose.pen.indent = 0 if flags & CENTERED else max(line.indent - prose.setting.margin, 0)
+    cdef int indent = 0 if flags & CENTERED else max(line.indent - prose.setting.margin, 0)
+    prose.pen.set_style(writer, flags, indent, H1 + level - 1 if level else 0)
     while line < stop:
         if line.kind != RULE:
             if above != NULL and not joins_word(prose.pen.lines, above, line):
                 writer.end_line()
-            prose.pen.flags = flags
             if line + 1 < stop and line[1].kind == RULE:
-                write_underlined(prose, writer, line)
+                write_underlined(prose.pen, writer, line)
             else:
                 prose.pen.copy(writer, line, after_stroke(line) + level, line.right)
             above = line
@@ -126,19 +125,20 @@ cdef inline bint is_unspaced(uint32_t code) noexcept nogil:
     return is_wide(code) and not 0xAC00 <= code <= 0xD7A3
 
 
-cdef int write_underlined(ProseWriter prose, Writer writer, const Line* line) except -1 nogil:
+cdef int write_underlined(Pen pen, Writer writer, const Line* line) except -1 nogil:
     cdef const Line* rule = line + 1
     cdef int left = max(rule.indent, line.indent), right = min(rule.right, line.right)
-    cdef uint32_t flags = prose.pen.flags
+    cdef uint32_t flags = pen.flags
     if is_underlined(line) or left >= right:
         left, right = line.indent, line.right
     while char_in(line, left - 1) > c' ':
         left -= 1
     while char_in(line, right) > c' ':
         right += 1
-    prose.pen.copy(writer, line, line.indent, left)
+    pen.copy(writer, line, line.indent, left)
     # A double rule marks a weightier heading than a single one.
-    prose.pen.flags = flags | UNDERLINE | (BOLD if rule.chars[0] == c'=' else 0)
-    prose.pen.copy(writer, line, left, right)
-    prose.pen.flags = flags
-    return prose.pen.copy(writer, line, right, line.right)
+    cdef uint32_t weight = BOLD if rule.chars[0] == c'=' else 0
+    pen.set_style(writer, flags | UNDERLINE | weight, pen.indent, pen.tag)
+    pen.copy(writer, line, left, right)
+    pen.set_style(writer, flags, pen.indent, pen.tag)
+    return pen.copy(writer, line, right, line.right)

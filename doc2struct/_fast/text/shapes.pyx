@@ -1,13 +1,13 @@
 """Tells rules, table rows, list markers, figures and fenced code from running text."""
 
 from libc.stdint cimport uint64_t, uint8_t
-from libc.string cimport memchr
 
 from doc2struct._fast.core.array cimport push
 from doc2struct._fast.core.chars cimport is_ascii_letter, is_digit, is_lower, is_upper
+from doc2struct._fast.core.names cimport NameTable, add_name, find_name, padded_name_key
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, find_byte, first_lane, lanes_and, lanes_are, lanes_below, lanes_load, lanes_mask,
-    lanes_or, shortcuts, starts_with,
+    LANES, Lanes, find_padded, first_lane, lanes_and, lanes_are, lanes_below, lanes_load, lanes_mask,
+    lanes_or, starts_with,
 )
 from doc2struct._fast.text.cursor cimport find_from, is_word, skip_run, skip_spaces, word_end
 from doc2struct._fast.text.lines cimport (
@@ -26,6 +26,16 @@ cdef enum:
     LONGEST_MARKER = 14
     LONGEST_BRACKETED = 5  # "(xviii)"
     LONGEST_CONNECTIVE = 7
+    CONNECTIVE = 255  # a kind of word, beside the Markers that words can start
+
+cdef NameTable words
+for word_kind, listed in {
+    DIVISION: b"item items part section article chapter note",
+    NUMBER: b"exhibit schedule",
+    CONNECTIVE: b"& a and as at before by for from in into of on or the to under with",
+}.items():
+    for listed_word in listed.split():
+        add_name(&words, listed_word, word_kind)
 
 
 cdef int classify(Lines lines) except -1 nogil:
@@ -103,9 +113,9 @@ cdef bint is_rule(const Line* line) noexcept nogil:
 cdef bint is_boxed(Lines lines, Line* line) noexcept nogil:
     """Whether a line has two bars or more. One is only a gap, or the side of a title's box."""
     cdef const uint8_t* end = at_column(line, line.right)
-    cdef const uint8_t* at = <const uint8_t*>memchr(line.chars, c'|', width_of(line))
+    cdef const uint8_t* at = find_padded(line.chars, end, c'|')
     cdef int bars = 0
-    while at != NULL and at < end:
+    while at < end:
         if at[0] == c'|' and is_check_box(line, column_of(line, at)):
             at += 2
         else:
@@ -142,6 +152,7 @@ cdef inline void find_marker(Line* line) noexcept nogil:
     if stop - at > LONGEST_MARKER:
         return
     cdef const uint8_t* text = skip_spaces(stop, end)
+    cdef int kind
     if end - at > 2 and at[0] in b"[(" and at[1] in b" Xx_" and at[2] in b"])" and at[1] != c'x':
         line.marker, text = BULLET, skip_spaces(at + 3, end)
     elif text < end and is_bullet(at, stop):
@@ -149,10 +160,10 @@ cdef inline void find_marker(Line* line) noexcept nogil:
     elif is_numbering(at, stop, text, end):
         line.marker = NUMBER
     elif text < end and is_upper(at[0]) and not is_lower(text[0]):
-        line.marker = division_kind(at, stop)
-        if line.marker:
+        kind = kind_of_word(at, stop)
+        if kind and kind != CONNECTIVE:
             text = after_division_number(text, end)
-            line.marker = line.marker if text != NULL else NO_MARKER
+            line.marker = kind if text != NULL else NO_MARKER
     if line.marker:
         line.text_left = line.indent + (text - at)
 
@@ -177,29 +188,21 @@ cdef bint is_numbering(
     cdef int size = stop - at, digits = 0
     if at[0] in b"([{":
         return size > 2 and (stop - 1)[0] in b")]}" and (
-            size <= 4 or is_roman(at + 1, stop - 1) or memchr(at + 1, c'(', size - 1) != NULL
+            size <= 4 or is_roman(at + 1, stop - 1) or find_padded(at + 1, stop, c'(') < stop
         )
     if is_ascii_letter(at[0]):
         return size > 1 and (stop - 1)[0] in b".)/" and (size == 2 or is_roman(at, stop - 1))
     while digits < size and is_digit(at[digits]):
         digits += 1
-    if not 0 < digits <= 3 or memchr(at, c',', size) != NULL or (stop - 1)[0] == c'%':
+    if not 0 < digits <= 3 or find_padded(at, stop, c',') < stop or (stop - 1)[0] == c'%':
         return False
     if size == digits + 1 and (stop - 1)[0] in b".)":
         return True
     return text < end and (set_off or (size > digits and at[digits] == c'.' and is_upper(text[0])))
 
 
-cdef int division_kind(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    if (
-        is_word(at, end, b"item") or is_word(at, end, b"items") or is_word(at, end, b"part")
-        or is_word(at, end, b"section") or is_word(at, end, b"article")
-        or is_word(at, end, b"chapter") or is_word(at, end, b"note")
-    ):
-        return DIVISION
-    if is_word(at, end, b"exhibit") or is_word(at, end, b"schedule"):
-        return NUMBER
-    return NO_MARKER
+cdef inline int kind_of_word(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    return find_name(&words, padded_name_key(at, end - at)) if end - at <= LONGEST_MARKER else 0
 
 
 cdef const uint8_t* after_division_number(const uint8_t* at, const uint8_t* end) noexcept nogil:
@@ -253,22 +256,19 @@ cdef inline bint is_gap(const uint8_t* at, const uint8_t* end) noexcept nogil:
 
 cdef inline const uint8_t* find_gap(const uint8_t* at, const uint8_t* end) noexcept nogil:
     cdef uint64_t mask
-    cdef Lanes lanes
+    cdef Lanes lanes, after, dots
     while at < end:
-        if shortcuts:
-            lanes = lanes_load(at)
-            mask = lanes_mask(lanes_or(
-                lanes_and(lanes_are(lanes, c' '), lanes_below(lanes_load(at + 1), c'!')),
-                lanes_or(lanes_are(lanes, c'\t'), lanes_and(lanes_are(lanes, c'.'), lanes_or(
-                    lanes_are(lanes_load(at + 1), c'.'), lanes_are(lanes_load(at + 2), c'.')
-                ))),
-            ))
-            at += first_lane(mask) if mask else LANES
-            if not mask or at >= end:
-                continue
-        if is_gap(at, end):
-            return at
-        at += 1
+        lanes, after = lanes_load(at), lanes_load(at + 1)
+        dots = lanes_or(lanes_are(after, c'.'), lanes_are(lanes_load(at + 2), c'.'))
+        mask = lanes_mask(lanes_or(
+            lanes_and(lanes_are(lanes, c' '), lanes_below(after, c'!')),
+            lanes_or(lanes_are(lanes, c'\t'), lanes_and(lanes_are(lanes, c'.'), dots)),
+        ))
+        at += first_lane(mask) if mask else LANES
+        if mask and at < end:
+            if is_gap(at, end):
+                return at
+            at += 1
     return end
 
 
@@ -321,7 +321,7 @@ cdef int split_pieces(Lines lines, Line* line) except -1 nogil:
             continue
         stop = gap = piece_end(at, end)
         if line.traits & HAS_BAR and line.kind != BOXED:
-            stop = gap = find_byte(at, gap, c'|')
+            stop = gap = find_padded(at, gap, c'|')
             gap += gap < end and gap[0] == c'|'
         while stop > at and (stop - 1)[0] <= c' ':
             stop -= 1
@@ -422,19 +422,8 @@ cdef bint is_divided(const Line* line, int left, int right) noexcept nogil:
     return False
 
 
-cdef bint is_connective(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    if end - at == 2:
-        return (
-            is_word(at, end, b"of") or is_word(at, end, b"to") or is_word(at, end, b"in")
-            or is_word(at, end, b"on") or is_word(at, end, b"or") or is_word(at, end, b"by")
-            or is_word(at, end, b"at") or is_word(at, end, b"as")
-        )
-    return (
-        is_word(at, end, b"and") or is_word(at, end, b"the") or is_word(at, end, b"for")
-        or is_word(at, end, b"with") or is_word(at, end, b"from") or is_word(at, end, b"into")
-        or is_word(at, end, b"under") or is_word(at, end, b"before") or is_word(at, end, b"&")
-        or (end - at == 1 and at[0] == c'a')
-    )
+cdef inline bint is_connective(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    return kind_of_word(at, end) == CONNECTIVE and not (end - at == 1 and at[0] == c'A')
 
 
 cdef bint ends_open(const uint8_t* start, const uint8_t* end) noexcept nogil:

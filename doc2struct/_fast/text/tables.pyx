@@ -51,7 +51,6 @@ cdef class TableWriter:
         cdef const Part* end = <Part*>self.grid.parts.data + self.grid.parts.count
         cdef Row line, row = read_line(self, <Part*>self.grid.parts.data)
         cdef int32_t number = 0
-        self.pen.tag = 0
         writer.begin_table()
         add_to_cells(self, &row)
         while row.stop < end:
@@ -273,23 +272,21 @@ cdef int write_row(
     cdef const Line* below = (row.stop - 1).line + 1
     cdef uint32_t flags = HEADER_CELL if row.first.line < tables.table.body else 0
     cdef const Part* part
+    cdef bint over_rule = below.kind == RULE and not below.blanks, ruled
     cdef int col = 0, span
     while col < tables.grid.column_count:
         span = 1
-        tables.pen.flags, tables.pen.indent = flags, 0
         if slots[col].first == NONE:
             writer.begin_cell(number, col, 1, 1)
+            tables.pen.set_style(writer, flags, 0, 0)
             tables.pen.move_to(writer, row.first.line)
         else:
             part = parts + slots[col].first
             while span < part.span and slots[col + span].first == NONE:
                 span += 1
-            if below.kind == RULE and not below.blanks and (
-                char_in(below, (part.left + part.right) // 2) > c' '
-            ):
-                tables.pen.flags |= RULE_BELOW
-            tables.pen.indent = 0 if col else part.left
+            ruled = over_rule and char_in(below, (part.left + part.right) // 2) > c' '
             writer.begin_cell(number, col, 1, span)
+            tables.pen.set_style(writer, flags | ruled * RULE_BELOW, 0 if col else part.left, 0)
             write_cell(tables, writer, part)
             slots[col].first = NONE
         col += span
