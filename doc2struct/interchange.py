@@ -8,13 +8,14 @@ import pyarrow as pa
 
 from doc2struct._fast.core.foreign import read_records
 from doc2struct._fast.core.instructions import Instructions
+from doc2struct._fast.rows.dicts import template_of
 from doc2struct._fast.rows.runs import RunRecords
 from doc2struct.errors import InputError
 from doc2struct.schema import INSTRUCTION_FIELDS
 
 InstructionsLike: TypeAlias = "Instructions | Iterable[Mapping[str, Any]] | pa.Table"
 
-_TEMPLATE = dict.fromkeys(field.name for field in INSTRUCTION_FIELDS)
+_TEMPLATE = template_of(field.name for field in INSTRUCTION_FIELDS)
 
 
 def instructions_to_arrow(instructions: Instructions) -> pa.Table:

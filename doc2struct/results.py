@@ -8,6 +8,7 @@ import orjson
 import pyarrow as pa
 
 from doc2struct._fast.rows.batch import RowBatch
+from doc2struct._fast.rows.dicts import template_of
 from doc2struct.conversion import convert
 from doc2struct.documents import Document, Outcome, Status
 from doc2struct.rules import Rules
@@ -38,7 +39,7 @@ def empty_batch(rules: Rules) -> RowBatch:
 
 @lru_cache(maxsize=64)
 def row_template(rule_columns: tuple[str, ...]) -> dict[str, Any]:
-    return dict.fromkeys(row_schema(rule_columns).names)
+    return template_of(row_schema(rule_columns).names)
 
 
 def convert_to_dicts(document: Document, rules: Rules, *, labelled: bool) -> tuple[Rows, Outcome]:

@@ -115,7 +115,3 @@ cdef class Writer:
         return run
 
     cdef int _separate_superscripts(self) except -1 nogil
-    cdef const uint8_t* _skip_unseen(self, const uint8_t* at, const uint8_t* end) noexcept nogil
-    cdef uint8_t* _make_room(self, Py_ssize_t size) except NULL nogil
-    cdef void _end_text(self, Span* span, const uint8_t* end) noexcept nogil
-    cdef Span* _prepare_run(self, Py_ssize_t skipped) except NULL nogil

@@ -78,8 +78,8 @@ cdef class Writer:
         cdef const uint8_t* end = text + size
         cdef Lanes lanes
         cdef uint64_t pairs
-        cdef Span* span = self._prepare_run(0)
-        cdef uint8_t* out = self._make_room(size)
+        cdef Span* span = prepare_run(self, 0)
+        cdef uint8_t* out = make_room(self, size)
         while True:
             lanes = lanes_load(text)
             lanes_store(out, lanes)
@@ -90,7 +90,7 @@ cdef class Writer:
             text, out = text + size, out + size
             if pairs:
                 text += count_between(text + 1, c' ', c' ')
-        self._end_text(span, out + (end - text))
+        end_text(self, span, out + (end - text))
         return 0
 
     cdef int write_char(self, uint32_t code) except -1 nogil:
@@ -99,80 +99,32 @@ cdef class Writer:
         if is_space(code):
             self.space = True
         elif not is_invisible(code):
-            span = self._prepare_run(0)
-            out = self._make_room(0)
-            self._end_text(span, out + encode_char(code, out))
+            span = prepare_run(self, 0)
+            out = make_room(self, 0)
+            end_text(self, span, out + encode_char(code, out))
         return 0
 
     cdef const uint8_t* write_until(
         self, const uint8_t* start, const uint8_t* end, uint8_t stop, uint8_t other_stop
     ) except NULL nogil:
-        cdef const uint8_t* at = self._skip_unseen(start, end)
+        cdef const uint8_t* at = skip_unseen(self, start, end)
         cdef Span* span = NULL
         cdef uint8_t* out
         cdef Py_ssize_t size
         cdef bint ends_in_space
         while at < end and at[0] != stop and at[0] != other_stop:
             if span == NULL:
-                span = self._prepare_run(at - start)
-            out = self._make_room(CHUNK)
+                span = prepare_run(self, at - start)
+            out = make_room(self, CHUNK)
             if at[0] < 0x80:
                 size = copy_plain(at, end - at, out, stop, other_stop)
             else:
                 size = encode_char(char_at(at), out)
             ends_in_space = at[size - 1] <= c' '
-            self._end_text(span, out + size - ends_in_space)
+            end_text(self, span, out + size - ends_in_space)
             self.space = ends_in_space
-            at = self._skip_unseen(at + size, end)
+            at = skip_unseen(self, at + size, end)
         return at
-
-    cdef inline const uint8_t* _skip_unseen(
-        self, const uint8_t* at, const uint8_t* end
-    ) noexcept nogil:
-        while at < end and not c' ' < at[0] < DELETE:
-            if is_space(char_at(at)):
-                self.space = True
-            elif not is_invisible(char_at(at)):
-                break
-            at += char_size(at[0])
-        return at
-
-    cdef inline uint8_t* _make_room(self, Py_ssize_t size) except NULL nogil:
-        """Where text goes, after any space that is due. It may overshoot by LANES bytes."""
-        cdef uint8_t* out = <uint8_t*>reserve(self.text, size + LANES + 1)
-        cdef bint space = self.space
-        out[0] = c' '
-        return out + space
-
-    cdef inline void _end_text(self, Span* span, const uint8_t* end) noexcept nogil:
-        self.space = False
-        self.text.count = end - self.text.data
-        span.size = self.text.count - span.start
-
-    cdef inline Span* _prepare_run(self, Py_ssize_t skipped) except NULL nogil:
-        """The text of the run that the next visible character belongs to."""
-        cdef Run* run = <Run*>self.runs.data + self.runs.count - 1
-        if (
-            self.run_open and run.page == self.page and not self.marks
-            and memcmp(&self.run_style, &self.style, sizeof(Style)) == 0
-        ):
-            return &run.text
-        if self.text.count >= INT32_MAX // 2:
-            refuse("the document holds more than 1 GiB of text")
-        if not self.line_open:
-            self.line_start = self.runs.count
-            self.space = self.text.count > 0
-        elif self.space:
-            run.text.size += 1
-        self.text.count = self._make_room(0) - self.text.data
-        run = self._add_run()
-        self.run_style = self.style
-        if skipped and run.offset != NONE:
-            run.offset += skipped
-        self.space = False
-        self.run_open = self.line_open = self.block_open = True
-        self.line_has_superscript |= self.style.flags & SUPERSCRIPT
-        return &run.text
 
     cdef int image(
         self, const uint8_t* src, Py_ssize_t src_size, const uint8_t* alt, Py_ssize_t alt_size
@@ -233,3 +185,55 @@ cdef class Writer:
         self.pending.row = self.pending.col = NONE
         self.pending.row_span = self.pending.col_span = 1
         return self.end_block()
+
+
+cdef inline const uint8_t* skip_unseen(
+    Writer writer, const uint8_t* at, const uint8_t* end
+) noexcept nogil:
+    while at < end and not c' ' < at[0] < DELETE:
+        if is_space(char_at(at)):
+            writer.space = True
+        elif not is_invisible(char_at(at)):
+            break
+        at += char_size(at[0])
+    return at
+
+
+cdef inline uint8_t* make_room(Writer writer, Py_ssize_t size) except NULL nogil:
+    """Where text goes, after any space that is due. It may overshoot by LANES bytes."""
+    cdef uint8_t* out = <uint8_t*>reserve(writer.text, size + LANES + 1)
+    cdef bint space = writer.space
+    out[0] = c' '
+    return out + space
+
+
+cdef inline void end_text(Writer writer, Span* span, const uint8_t* end) noexcept nogil:
+    writer.space = False
+    writer.text.count = end - writer.text.data
+    span.size = writer.text.count - span.start
+
+
+cdef inline Span* prepare_run(Writer writer, Py_ssize_t skipped) except NULL nogil:
+    """The text of the run that the next visible character belongs to."""
+    cdef Run* run = <Run*>writer.runs.data + writer.runs.count - 1
+    if (
+        writer.run_open and run.page == writer.page and not writer.marks
+        and memcmp(&writer.run_style, &writer.style, sizeof(Style)) == 0
+    ):
+        return &run.text
+    if writer.text.count >= INT32_MAX // 2:
+        refuse("the document holds more than 1 GiB of text")
+    if not writer.line_open:
+        writer.line_start = writer.runs.count
+        writer.space = writer.text.count > 0
+    elif writer.space:
+        run.text.size += 1
+    writer.text.count = make_room(writer, 0) - writer.text.data
+    run = writer._add_run()
+    writer.run_style = writer.style
+    if skipped and run.offset != NONE:
+        run.offset += skipped
+    writer.space = False
+    writer.run_open = writer.line_open = writer.block_open = True
+    writer.line_has_superscript |= writer.style.flags & SUPERSCRIPT
+    return &run.text

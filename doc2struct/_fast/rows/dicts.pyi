@@ -1,4 +1,4 @@
-from typing import final
+from collections.abc import Iterable
+from typing import Any
 
-@final
-class Values: ...
+def template_of(names: Iterable[str]) -> dict[str, Any]: ...

@@ -1,13 +1,14 @@
 """Builds Python dicts straight from records."""
 
 cimport cython
-from cpython.list cimport PyList_New, PyList_SET_ITEM
-from cpython.ref cimport Py_INCREF
-from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport uint8_t
+from cpython.list cimport PyList_Append, PyList_New, PyList_SET_ITEM
+from cpython.ref cimport Py_INCREF, PyObject
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_New
+from libc.stdint cimport UINT8_MAX, uint8_t
+from libc.string cimport memcpy
 
 from doc2struct._fast.core.instructions cimport NONE, Place, Span
-from doc2struct._fast.core.scan cimport load_word
+from doc2struct._fast.core.scan cimport find_between_padded, load_word
 from doc2struct._fast.rows.records cimport (
     BOX, FLOAT, FRACTION, STRING, STRINGS, Column, Layout, Records, first_word, holds_null,
 )
@@ -18,6 +19,24 @@ cdef extern from "Python.h":
 
 cdef enum:
     RECENT = 64
+    LARGEST_ASCII = 0x7F
+
+
+def template_of(names):
+    """A dict of Nones. As an object's attributes, its copies share their keys, which saves two
+    thirds of their memory."""
+    template = vars(type("Row", (), {})())
+    for name in names:
+        template[name] = None
+    return template
+
+
+cdef inline str decoded(const uint8_t* text, Py_ssize_t size):
+    if find_between_padded(text, text + size, LARGEST_ASCII + 1, UINT8_MAX) < text + size or size < 2:
+        return PyUnicode_DecodeUTF8(<char*>text, size, NULL)
+    cdef str string = PyUnicode_New(size, LARGEST_ASCII)
+    memcpy(PyUnicode_DATA(string), text, size)
+    return string
 
 
 @cython.final
@@ -26,18 +45,17 @@ cdef class Values:
 
     cdef Records records
     cdef Span recent_spans[RECENT]
-    cdef list recent
+    cdef PyObject* recent[RECENT]  # borrowed from the rows
 
     cdef inline object string(self, Span span):
         cdef size_t slot = span.start % RECENT
         if span.size == 0:
             return ""
-        if self.recent_spans[slot].start != span.start or self.recent_spans[slot].size != span.size:
-            self.recent[slot] = PyUnicode_DecodeUTF8(
-                <char*>self.records.text + span.start, span.size, NULL
-            )
-            self.recent_spans[slot] = span
-        return self.recent[slot]
+        if self.recent_spans[slot].start == span.start and self.recent_spans[slot].size == span.size:
+            return <object>self.recent[slot]
+        string = decoded(self.records.text + span.start, span.size)
+        self.recent_spans[slot], self.recent[slot] = span, <PyObject*>string
+        return string
 
     cdef list sequence(self, Span span, bint nested):
         cdef list items = PyList_New(span.size)
@@ -89,7 +107,7 @@ cdef int export_dicts(Records records, dict template, object out) except -1:
     cdef bint has_lists
     if len(names) < records.column_count:
         raise ValueError("the template lacks some of the columns")
-    values.records, values.recent = records, [None] * RECENT
+    values.records = records
     # None of this can be garbage, and no Python code runs until the collector is back.
     cdef bint was_collecting = PyGC_Disable()
     try:
@@ -107,7 +125,7 @@ cdef int export_dicts(Records records, dict template, object out) except -1:
                     record[names[index]] = None
             if not has_lists:
                 model, model_row = record, row
-            out.append(record)
+            PyList_Append(out, record)
     finally:
         if was_collecting:
             PyGC_Enable()

@@ -49,9 +49,6 @@ cdef class Matcher:
 
     cdef int _forget_lines(self) except -1
     cdef int _forget_beginnings(self) except -1
-    cdef Edge _walk(self, const uint8_t* text, Py_ssize_t size) noexcept nogil
-    cdef bint _has_telltale(self, const uint8_t* text, Py_ssize_t size) noexcept nogil
-    cdef Edge* _slot(self, uint16_t parent, uint32_t code) noexcept nogil
     cdef uint16_t _grow(self, Edge edge) except 0
     cdef int _ask(self, const uint8_t* text, Py_ssize_t size, Edge last, Span* hits
                   ) except -1 with gil

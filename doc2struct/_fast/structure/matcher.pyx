@@ -6,13 +6,12 @@ since headings and page labels recur within documents and across them.
 
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memchr
 
 from doc2struct._fast.core.array cimport Array, append, push, zeroed
 from doc2struct._fast.core.chars cimport ascii_lower, char_at, char_size
 from doc2struct._fast.core.instructions cimport NONE, Span
 from doc2struct._fast.core.memos cimport Memos
-from doc2struct._fast.core.scan cimport hash_padded, shortcuts
+from doc2struct._fast.core.scan cimport find_padded, hash_padded, shortcuts
 
 from doc2struct.errors import InputError
 
@@ -67,7 +66,7 @@ cdef class Matcher:
 
     cdef bint may_match(self, const uint8_t* text, Py_ssize_t size) noexcept nogil:
         return not self.is_empty and (
-            self._walk(text, size).child != DEAD_END or self._has_telltale(text, size)
+            walk(self, text, size).child != DEAD_END or has_telltale(self, text, size)
         )
 
     cdef Py_ssize_t find(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
@@ -76,8 +75,8 @@ cdef class Matcher:
         cdef Span hits
         if self.is_empty:
             return 0
-        cdef Edge last = self._walk(text, size)
-        if last.child == DEAD_END and not self._has_telltale(text, size):
+        cdef Edge last = walk(self, text, size)
+        if last.child == DEAD_END and not has_telltale(self, text, size):
             return 0
         cdef bint memorable = size <= LONGEST_MEMO and shortcuts
         if memorable:
@@ -93,38 +92,6 @@ cdef class Matcher:
         self.found = <Hit*>self.hits.data + hits.start
         return hits.size
 
-    cdef inline Edge _walk(self, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-        """The last edge on the text's way. Its child is 0 if it is yet to grow."""
-        cdef const uint8_t* end = text + min(size, DEEPEST)
-        cdef uint16_t node = ROOT
-        cdef uint32_t code
-        cdef const Edge* edge
-        while text < end and DEAD_END < node < SETTLED and shortcuts:
-            code = ascii_lower(text[0]) if self.folds_case and text[0] < 0x80 else char_at(text)
-            if code == CAPITAL_SIGMA:
-                break
-            edge = self._slot(node, code)
-            if edge.parent == 0:
-                return Edge(code, node, 0)
-            node = edge.child
-            text += char_size(text[0])
-        return Edge(0, 0, node & ~SETTLED)
-
-    cdef inline bint _has_telltale(self, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-        cdef Py_ssize_t index
-        for index in range(self.telltales.count):
-            if memchr(text, self.telltales.data[index], size):
-                return True
-        return self.tries_every_line
-
-    cdef inline Edge* _slot(self, uint16_t parent, uint32_t code) noexcept nogil:
-        """A node's children lie side by side, so that a walk touches few cache lines."""
-        cdef Edge* edges = <Edge*>self.edges.data
-        cdef size_t last = self.edges.count - 1, slot = (<size_t>parent * NODE_STEP + code) & last
-        while edges[slot].parent and (edges[slot].parent != parent or edges[slot].code != code):
-            slot = (slot + PROBE_STEP) & last
-        return &edges[slot]
-
     cdef uint16_t _grow(self, Edge edge) except 0:
         """Add the edge if there is room, and return the node at which that leaves a walk."""
         cdef Array old = self.edges
@@ -137,7 +104,7 @@ cdef class Matcher:
             zeroed(self.edges, 2 * old.count)
             for moved in (<Edge*>old.data)[:old.count]:
                 if moved.parent:
-                    self._slot(moved.parent, moved.code)[0] = moved
+                    slot_of(self, moved.parent, moved.code)[0] = moved
         beginning, candidates = self.nodes[edge.parent]
         beginning += chr(edge.code).lower() if self.folds_case else chr(edge.code)
         alive = []
@@ -148,7 +115,7 @@ cdef class Matcher:
                 settled = settled and not match.partial
         edge.child = len(self.nodes) | (SETTLED if settled else 0) if alive else DEAD_END
         self.nodes.append((beginning, tuple(alive)) if alive else None)
-        self._slot(edge.parent, edge.code)[0] = edge
+        slot_of(self, edge.parent, edge.code)[0] = edge
         return edge.child & ~SETTLED
 
     cdef int _ask(
@@ -161,7 +128,7 @@ cdef class Matcher:
         candidates = self.nodes[last.child or self._grow(last)][1]
         if not shortcuts:
             candidates = range(len(self.compiled))
-        elif self._has_telltale(text, size):
+        elif has_telltale(self, text, size):
             candidates = sorted(candidates + self.patterns.unanchored)
         hits.start = self.hits.count
         if candidates:
@@ -194,6 +161,41 @@ cdef class Matcher:
             append(self.texts, <char*>value, len(value))
             (<Hit*>push(self.hits))[0] = hit
         return 0
+
+
+cdef inline Edge walk(Matcher matcher, const uint8_t* text, Py_ssize_t size) noexcept nogil:
+    """The last edge on the text's way. Its child is 0 if it is yet to grow."""
+    cdef const uint8_t* end = text + min(size, DEEPEST)
+    cdef uint16_t node = ROOT
+    cdef uint32_t code
+    cdef const Edge* edge
+    while text < end and DEAD_END < node < SETTLED and shortcuts:
+        code = ascii_lower(text[0]) if matcher.folds_case and text[0] < 0x80 else char_at(text)
+        if code == CAPITAL_SIGMA:
+            break
+        edge = slot_of(matcher, node, code)
+        if edge.parent == 0:
+            return Edge(code, node, 0)
+        node = edge.child
+        text += char_size(text[0])
+    return Edge(0, 0, node & ~SETTLED)
+
+
+cdef inline bint has_telltale(Matcher matcher, const uint8_t* text, Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t index
+    for index in range(matcher.telltales.count):
+        if find_padded(text, text + size, matcher.telltales.data[index]) < text + size:
+            return True
+    return matcher.tries_every_line
+
+
+cdef inline Edge* slot_of(Matcher matcher, uint16_t parent, uint32_t code) noexcept nogil:
+    """A node's children lie side by side, so that a walk touches few cache lines."""
+    cdef Edge* edges = <Edge*>matcher.edges.data
+    cdef size_t last = matcher.edges.count - 1, slot = (<size_t>parent * NODE_STEP + code) & last
+    while edges[slot].parent and (edges[slot].parent != parent or edges[slot].code != code):
+        slot = (slot + PROBE_STEP) & last
+    return &edges[slot]
 
 
 cdef object search(object pattern, str text, bint partial):
