@@ -34,7 +34,7 @@ def parse(source: Source, rules: RulesLike = None) -> Rows:
     loaded = load_rules(rules)
     name, items = items_of(source)
     if isinstance(items, Document):
-        rows = convert_to_dicts(items, loaded, labelled=False)[0]
+        rows = _rows_of(items, loaded)
     else:
         rows = Rows()
 
@@ -54,9 +54,9 @@ def parse_arrow(source: Source, rules: RulesLike = None) -> pa.Table:
     name, items = items_of(source)
     if isinstance(items, Document):
         batch = empty_batch(loaded)
-        outcome = conversion.convert(items, loaded, batch)
-        problems = outcome.problems
-        schema = result_schema(loaded.columns, outcome.status, tuple(problems))
+        instructions, _ = conversion.append_rows(items, loaded, batch)
+        status, problems = conversion.status_of(instructions, len(batch)), instructions.problems
+        schema = result_schema(loaded.columns, status, tuple(problems))
         table = pa.Table.from_batches([batch.to_arrow(schema)], schema)
     else:
         table, problems = _container_to_arrow(items, loaded)
@@ -109,19 +109,31 @@ def convert_instructions_to_standardized_text(
 ) -> Rows:
     """The second step. It also takes a list of dicts or an Arrow table from your own adapter."""
     loaded, given = load_rules(rules), as_instructions(instructions)
-    batch, rows = empty_batch(loaded), Rows()
+    batch = empty_batch(loaded)
     conversion.structure(given, loaded, batch)
-    batch.to_dicts(row_template(loaded.columns), rows)
+    rows = _as_dicts(batch, loaded, given)
     release_after(batch.nbytes)
-    rows.status, rows.problems = conversion.status_of(given, len(rows)), list(given.problems)
     _warn("<instructions>", rows.problems)
     return rows
 
 
 def _parse_as(format: Format, data: Data, rules: RulesLike) -> Rows:
     loaded, document = load_rules(rules), document_of(data, format)
-    rows = convert_to_dicts(document, loaded, labelled=False)[0]
+    rows = _rows_of(document, loaded)
     _warn(document.source, rows.problems, depth=2)
+    return rows
+
+
+def _rows_of(document: Document, rules: Rules) -> Rows:
+    batch = empty_batch(rules)
+    return _as_dicts(batch, rules, conversion.append_rows(document, rules, batch)[0])
+
+
+def _as_dicts(batch: RowBatch, rules: Rules, instructions: Instructions) -> Rows:
+    rows = Rows()
+    batch.to_dicts(row_template(rules.columns), rows)
+    rows.status = conversion.status_of(instructions, len(rows))
+    rows.problems += instructions.problems
     return rows
 
 

@@ -37,17 +37,23 @@ def status_of(instructions: Instructions, row_count: int) -> Status:
     return "partial" if instructions.problems else "ok" if row_count else "empty"
 
 
-def convert(document: Document, rules: Rules, rows: RowBatch) -> Outcome:
-    """Append a document's rows to a batch. An InputError leaves the batch as it was."""
-    instructions, before = reused(Instructions), len(rows)
+def append_rows(document: Document, rules: Rules, rows: RowBatch) -> tuple[Instructions, RuleSet]:
+    """An InputError leaves the batch as it was. The next call reuses the instructions."""
+    instructions = reused(Instructions)
     try:
         read(document, rules, instructions)
-        rule_set = structure(instructions, rules, rows)
+        return instructions, structure(instructions, rules, rows)
     except InputError as error:
         error.source = document.source
         raise
     finally:
         release_after(len(document.data))
+
+
+def convert(document: Document, rules: Rules, rows: RowBatch) -> Outcome:
+    """As `append_rows`, with a report of the document."""
+    before = len(rows)
+    instructions, rule_set = append_rows(document, rules, rows)
     count = len(rows) - before
     columns = instructions.facts | document.columns
     columns.update(source=document.source, format=document.format, preset=rule_set.name)

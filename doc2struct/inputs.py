@@ -41,15 +41,16 @@ def document_of(data: Data, format: Format) -> Document:
 
 def items_of(source: Source) -> tuple[str, Document | Iterator[Document | Outcome]]:
     """The source's name, and its one document or else all that it holds. Here a str is a path."""
-    if isinstance(source, str | os.PathLike):
-        name = os.fsdecode(source)
-        return name, _lone_or_all(name, _read_path(name))
-    if hasattr(source, "read"):
-        name = str(getattr(source, "name", "<file>"))
-        return name, _lone_or_all(name, _read_file(source, name))
-    content = _content(source)
-    return UNNAMED, sources.lone_document(content, UNNAMED) or _lone_or_all(
-        UNNAMED, sources.read_input(content, UNNAMED, named=True)
+    if not isinstance(source, bytes):
+        if isinstance(source, str | os.PathLike):
+            name = os.fsdecode(source)
+            return name, _lone_or_all(name, _read_path(name))
+        if hasattr(source, "read"):
+            name = str(getattr(source, "name", "<file>"))
+            return name, _lone_or_all(name, _read_file(source, name))
+        source = _content(source)
+    return UNNAMED, sources.lone_document(source, UNNAMED) or _lone_or_all(
+        UNNAMED, sources.read_input(source, UNNAMED, named=True)
     )
 
 

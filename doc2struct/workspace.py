@@ -9,9 +9,14 @@ T = TypeVar("T")
 LARGE_DOCUMENT = 16 << 20
 
 
+class _Objects(dict[Callable[[], Any], Any]):
+    def __missing__(self, make: Callable[[], Any]) -> Any:
+        return self.setdefault(make, make())
+
+
 class _Workspace(threading.local):
     def __init__(self) -> None:
-        self.objects: dict[Callable[[], Any], Any] = {}
+        self.objects = _Objects()
 
 
 _workspace = _Workspace()
@@ -19,10 +24,7 @@ _workspace = _Workspace()
 
 def reused(make: Callable[[], T]) -> T:
     """This thread's one result of `make()`."""
-    objects = _workspace.objects
-    if make not in objects:
-        objects[make] = make()
-    found: T = objects[make]
+    found: T = _workspace.objects[make]
     return found
 
 

@@ -30,7 +30,8 @@ def main(name: str, *options: str) -> None:
     def attempt(data: bytes) -> None:
         # A pointer kept across a buffer's growth shows only while the buffers are new and small.
         plans = workspace.reused(Plans)
-        workspace._workspace.objects = {Plans: plans}
+        workspace._workspace.objects.clear()
+        workspace._workspace.objects[Plans] = plans
         targets.attempt(name, data)
 
     folder = ROOT / "build/fuzz/inputs" / name

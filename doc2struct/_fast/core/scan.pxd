@@ -26,6 +26,7 @@ cdef extern from "simd.h" nogil:
     uint64_t lanes_hash(Lanes total)
     uint64_t lanes_mask(Lanes hits)
     int first_lane(uint64_t mask)
+    void read_ahead(const uint8_t* at)
     int lowest_bit "__builtin_ctzll" (uint64_t word)
     int count_bits "__builtin_popcountll" (uint64_t word)
 

@@ -61,6 +61,11 @@ static inline uint64_t lanes_hash(Lanes total) {
     return (((Words)total)[0] * 0x9E3779B97F4A7C15u + ((Words)total)[1] * 0xC2B2AE3D27D4EB4Fu) >> 48;
 }
 
+/* The processor's own read-ahead stops at each page's end. Any address is safe here. */
+static inline void read_ahead(const uint8_t *at) {
+    __builtin_prefetch((const void *)((uintptr_t)at + 4096), 0, 2);
+}
+
 /* The mask must not be zero. */
 static inline int first_lane(uint64_t mask) { return __builtin_ctzll(mask) / MASK_BITS_PER_LANE; }
 

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t
 
 from doc2struct._fast.core.chars cimport char_size
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, lanes_below, lanes_load, lanes_mask, lanes_or, shortcuts,
+    LANES, Lanes, lanes_below, lanes_load, lanes_mask, lanes_or, read_ahead, shortcuts,
 )
 
 
@@ -29,6 +29,7 @@ cdef inline const uint8_t* skip_ascii(const uint8_t* at, const uint8_t* end) noe
     cdef Lanes first_half, second_half
     if shortcuts:
         while end - at >= 4 * LANES:
+            read_ahead(at)
             first_half = lanes_or(lanes_load(at), lanes_load(at + LANES))
             second_half = lanes_or(lanes_load(at + 2 * LANES), lanes_load(at + 3 * LANES))
             if lanes_mask(lanes_below(lanes_or(first_half, second_half), 0)):

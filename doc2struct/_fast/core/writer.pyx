@@ -11,7 +11,7 @@ from doc2struct._fast.core.instructions cimport (
 )
 from doc2struct._fast.core.scan cimport (
     LANES, Lanes, count_between, first_lane, lanes_and, lanes_are, lanes_below, lanes_between,
-    lanes_load, lanes_mask, lanes_of, lanes_or, lanes_store, lanes_unless, shortcuts,
+    lanes_load, lanes_mask, lanes_of, lanes_or, lanes_store, lanes_unless, read_ahead, shortcuts,
 )
 from doc2struct._fast.core.superscripts cimport separate_superscripts
 
@@ -29,6 +29,7 @@ cdef inline Py_ssize_t copy_plain(
     cdef uint64_t mask
     if shortcuts:
         while size <= last_load:
+            read_ahead(text + size)
             lanes = lanes_load(text + size)
             blanks = lanes_below(lanes, c'!')
             lanes_store(

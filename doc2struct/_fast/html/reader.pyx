@@ -10,7 +10,7 @@ from doc2struct._fast.core.instructions cimport Instructions
 from doc2struct._fast.core.names cimport NameTable, add_name, find_name, name_key
 from doc2struct._fast.core.scan cimport (
     LANES, Lanes, find_byte, find_pair, first_lane, lanes_and, lanes_are, lanes_load, lanes_mask,
-    lanes_of, lanes_or, same_lanes, shortcuts, starts_with,
+    lanes_of, lanes_or, read_ahead, same_lanes, shortcuts, starts_with,
 )
 from doc2struct._fast.core.utf8 cimport is_valid
 from doc2struct._fast.html.effects cimport (
@@ -258,6 +258,7 @@ cdef inline const uint8_t* find_end_tag(
     cdef Lanes opens, letters
     cdef uint64_t mask
     while end - at > LANES + size and shortcuts:
+        read_ahead(at)
         opens = lanes_and(lanes_are(lanes_load(at), c'<'), lanes_are(lanes_load(at + 1), c'/'))
         letters = lanes_or(lanes_load(at + size + 1), lanes_of(0x20))
         mask = lanes_mask(lanes_and(opens, lanes_are(letters, last_letter | 0x20)))

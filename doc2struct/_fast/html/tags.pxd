@@ -5,7 +5,7 @@ from doc2struct._fast.core.array cimport Array
 from doc2struct._fast.core.memos cimport Memos
 from doc2struct._fast.core.scan cimport (
     LANES, Lanes, first_lane, lanes_add, lanes_are, lanes_first, lanes_hash, lanes_load, lanes_mask,
-    lanes_of,
+    lanes_of, read_ahead,
 )
 from doc2struct._fast.html.context cimport Inheritance
 from doc2struct._fast.html.effects cimport Slice, is_html_space
@@ -75,6 +75,7 @@ cdef class TagReader:
         while True:
             if at > self.last_load:
                 return self.parse(start, NULL, 0)
+            read_ahead(at)
             lanes = lanes_load(at)
             closes = lanes_mask(lanes_are(lanes, c'>'))
             if closes:
