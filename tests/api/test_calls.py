@@ -1,5 +1,6 @@
 """The Python calls: what they take, what they return, and how they fail."""
 
+import copy
 import gzip
 import io
 import json
@@ -161,3 +162,14 @@ def test_a_result_outlives_later_calls():
     parse_arrow(DOCUMENTS["html"])
     assert table["text"].to_pylist() == [run["text"] for run in instructions]
     assert instructions[0]["text"] == "Pumps"
+
+
+def test_each_row_is_a_dict_of_its_own():
+    page = "<table><tr><td>pumps<td>1<tr><td>valves<td>2</table><p>Then.</p>" * 2
+    rows = parse_html(page)
+    untouched = copy.deepcopy(rows)
+    rows[0]["matrix"][0][0] = "changed"
+    rows[1]["note"] = rows[1].pop("text")
+    assert {type(row) for row in rows} == {dict}
+    assert rows[2:] == untouched[2:]
+    assert parse_html(page) == untouched

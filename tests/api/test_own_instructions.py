@@ -35,12 +35,26 @@ def test_dicts_or_a_table_with_only_some_columns(kind):
     assert sketch(structure(kind(RECORDS))) == EXPECTED
 
 
-def test_pages_boxes_and_confidence_reach_the_rows():
+def test_a_table_in_pieces_with_ids_and_types_of_its_own():
+    table = polars.from_dicts([{"text": "left out"}, *RECORDS]).to_arrow()
+    names = pa.array([f"b{block}" for block in table["block"].to_pylist()])
+    table = table.drop_columns(["block", "row", "text"]).append_column("block", names)
+    rows = [None, *(record.get("row") for record in RECORDS)]
+    texts = ["left out", *(record["text"] for record in RECORDS)]
+    table = table.append_column("row", pa.array(rows, pa.float64()))
+    table = table.append_column("text", pa.array(texts).dictionary_encode())
+    assert sketch(structure(table[1:])) == EXPECTED
+    assert sketch(structure(pa.concat_tables([table[1:4], table[4:]]))) == EXPECTED
+    assert structure(table[:0]) == []
+
+
+@pytest.mark.parametrize("kind", [list, lambda words: pa.Table.from_pylist(words * 2)[2:]])
+def test_pages_boxes_and_confidence_reach_the_rows(kind):
     words = [
         {"block": 0, "text": "one ", "page": 3, "bbox": [10, 20, 30, 30], "confidence": 0.5},
         {"block": 0, "text": "two.", "page": 3, "bbox": [35, 20, 60, 32], "confidence": 1.0},
     ]
-    [row] = structure(words)
+    [row] = structure(kind(words))
     assert (row["page"], row["bbox"], row["confidence"]) == (3, [10, 20, 60, 32], 0.75)
 
 
@@ -63,6 +77,13 @@ def test_the_declared_type_and_problems_travel_as_metadata():
         ([{"text": "a", "bbox": [1, 2]}], "`bbox` must hold four numbers"),
         ([{"text": "a", "confidence": 95}], "`confidence` must be from 0 to 1"),
         (["a"], "expected a dict, not str"),
+        (pa.table({"txt": ["a"]}), "the table has neither `text` nor `src`"),
+        (pa.table({"text": ["a", "b"], "row": [0, -1]}), "instruction 1: `row` must be an integer"),
+        (pa.table({"text": ["a"], "flags": ["bold"]}), "`flags`"),
+        (pa.table({"text": [b"\xff"]}), "`text`"),
+        (pa.table({"text": ["a"], "indent": [float("nan")]}), "`indent` must be a number"),
+        (pa.table({"text": ["a"], "bbox": [[1, 2]]}), "`bbox` must hold four numbers"),
+        (pa.table({"text": ["a"], "bbox": [[1, 2, None, 4]]}), "`bbox` must hold four numbers"),
         (None, "expected a list of dicts or an Arrow table"),
     ],
 )

@@ -6,8 +6,8 @@ from doc2struct._fast.core.chars cimport char_at, char_size, is_alphanumeric, is
 from doc2struct._fast.core.instructions cimport ALL_CAPS, PROPER_CASE
 from doc2struct._fast.core.names cimport NameTable, add_name, find_name, padded_name_key
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, count_between, first_lane, lanes_are, lanes_below, lanes_between, lanes_first, lanes_load,
-    lanes_mask, lanes_or, lanes_unless,
+    LANES, Lanes, count_between, first_lane, lanes_are, lanes_below, lanes_between, lanes_first,
+    lanes_load, lanes_mask, lanes_or, lanes_unless,
 )
 
 cdef enum:
@@ -56,7 +56,7 @@ cdef uint32_t case_flags(const uint8_t* text, Py_ssize_t size) noexcept nogil:
 cdef inline const uint8_t* skip_capitalized(
     const uint8_t* at, const uint8_t* end, bint* any_upper, bint* any_lower
 ) noexcept nogil:
-    """Pass over the rest of a word, and the ASCII ones after it that start in capitals or digits."""
+    """Pass over the rest of a word, and the next ASCII ones that start in capitals or digits."""
     cdef Lanes lanes, starts, spaces
     cdef uint64_t stops = 0
     cdef Py_ssize_t size

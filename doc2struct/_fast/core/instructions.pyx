@@ -56,7 +56,7 @@ cdef class Instructions:
         chosen = range(self.runs.count)[key]
         if isinstance(chosen, range):
             return instructions_to_dicts(self, chosen)
-        return instructions_to_dicts(self, [chosen])[0]
+        return instructions_to_dicts(self, range(chosen, chosen + 1))[0]
 
     def __iter__(self):
         for first in range(0, len(self), DICTS_AT_A_TIME):

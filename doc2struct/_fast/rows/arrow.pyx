@@ -164,7 +164,9 @@ cdef inline void measure_strings(const Records* records, Span span, Survey* surv
     survey.bytes += size
 
 
-cdef Py_ssize_t room_for(const Records* records, Column column, const Survey* survey) noexcept nogil:
+cdef Py_ssize_t room_for(
+    const Records* records, Column column, const Survey* survey
+) noexcept nogil:
     cdef Py_ssize_t room = MOST_LEVELS * (sizeof(Node) + (MOST_BUFFERS + 2) * ALIGNMENT)
     if survey.nulls == records.count:
         return room

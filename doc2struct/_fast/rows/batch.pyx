@@ -21,18 +21,19 @@ cdef Row sample
 cdef Column built_in[BUILT_IN_COLUMNS]  # as they lie in `sample`
 
 
-cdef Column held(Layout layout, void* field) noexcept:
+cdef Column of_row(Layout layout, void* field) noexcept:
     return Column(layout, <uint8_t*>field, sizeof(Row))
 
 
 built_in[:] = [
-    held(INT32, &sample.id), held(INT16, &sample.level), held(STRING, &sample.type),
-    held(STRING, &sample.text), held(MATRIX, &sample.matrix), held(STRINGS, &sample.cleaned),
-    held(STRING, &sample.preamble), held(STRING, &sample.postamble),
-    held(MATRIX, &sample.footnotes), held(INT16, &sample.header_rows),
-    held(INT32, &sample.parent), held(STRING, &sample.rule), held(STRING, &sample.src),
-    held(STRINGS, &sample.links), held(INT32, &sample.page), held(INT32, &sample.page_end),
-    held(BOX, &sample.place), held(INT64, &sample.offset), held(FRACTION, &sample.place.confidence),
+    of_row(INT32, &sample.id), of_row(INT16, &sample.level), of_row(STRING, &sample.type),
+    of_row(STRING, &sample.text), of_row(MATRIX, &sample.matrix), of_row(STRINGS, &sample.cleaned),
+    of_row(STRING, &sample.preamble), of_row(STRING, &sample.postamble),
+    of_row(MATRIX, &sample.footnotes), of_row(INT16, &sample.header_rows),
+    of_row(INT32, &sample.parent), of_row(STRING, &sample.rule), of_row(STRING, &sample.src),
+    of_row(STRINGS, &sample.links), of_row(INT32, &sample.page), of_row(INT32, &sample.page_end),
+    of_row(BOX, &sample.place), of_row(INT64, &sample.offset),
+    of_row(FRACTION, &sample.place.confidence),
 ]
 
 

@@ -32,7 +32,9 @@ def template_of(names):
 
 
 cdef inline str decoded(const uint8_t* text, Py_ssize_t size):
-    if find_between_padded(text, text + size, LARGEST_ASCII + 1, UINT8_MAX) < text + size or size < 2:
+    """Most text is ASCII, which needs only a copy. Python shares strings of one character."""
+    cdef const uint8_t* end = text + size
+    if size == 1 or find_between_padded(text, end, LARGEST_ASCII + 1, UINT8_MAX) < end:
         return PyUnicode_DecodeUTF8(<char*>text, size, NULL)
     cdef str string = PyUnicode_New(size, LARGEST_ASCII)
     memcpy(PyUnicode_DATA(string), text, size)
@@ -51,7 +53,8 @@ cdef class Values:
         cdef size_t slot = span.start % RECENT
         if span.size == 0:
             return ""
-        if self.recent_spans[slot].start == span.start and self.recent_spans[slot].size == span.size:
+        cdef Span known = self.recent_spans[slot]
+        if known.start == span.start and known.size == span.size:
             return <object>self.recent[slot]
         string = decoded(self.records.text + span.start, span.size)
         self.recent_spans[slot], self.recent[slot] = span, <PyObject*>string

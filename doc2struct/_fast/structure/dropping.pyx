@@ -137,7 +137,8 @@ cdef bint renumber(Tally* tally, Axis axis, int32_t kept) noexcept nogil:
         lines[index].due_start = lines[lines[index].due_start].new_start
         lines[index].due_end = lines[lines[index].due_end].new_end
     for index in range(size):
-        starts, ends, latest_start = lines[index].starts, lines[index].ends, lines[index].latest_start
+        starts, ends = lines[index].starts, lines[index].ends
+        latest_start = lines[index].latest_start
         lines[index].starts = lines[index].ends = lines[index].latest_start = 0
         lines[lines[index].new_start].starts += starts
         last = lines + max(lines[index + 1].new_end - 1, 0)

@@ -55,7 +55,9 @@ cdef class Pen:
         style.indent = marked.indent + self.indent * COLUMN_PX
         style.tag = self.tag or marked.tag
 
-    cdef inline int copy(self, Writer writer, const Line* line, int left, int right) except -1 nogil:
+    cdef inline int copy(
+        self, Writer writer, const Line* line, int left, int right
+    ) except -1 nogil:
         cdef const uint8_t* text = at_column(line, left)
         writer.page = self.first_page + line.page
         if self.is_even and line.shadow == NO_SHADOW and line.indent <= left < right <= line.right:

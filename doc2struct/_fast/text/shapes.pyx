@@ -6,8 +6,8 @@ from doc2struct._fast.core.array cimport push
 from doc2struct._fast.core.chars cimport is_ascii_letter, is_digit, is_lower, is_upper
 from doc2struct._fast.core.names cimport NameTable, add_name, find_name, padded_name_key
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, find_padded, first_lane, lanes_and, lanes_are, lanes_below, lanes_load, lanes_mask,
-    lanes_or, starts_with,
+    LANES, Lanes, find_padded, first_lane, lanes_and, lanes_are, lanes_below, lanes_load,
+    lanes_mask, lanes_or, starts_with,
 )
 from doc2struct._fast.text.cursor cimport find_from, is_word, skip_run, skip_spaces, word_end
 from doc2struct._fast.text.lines cimport (
