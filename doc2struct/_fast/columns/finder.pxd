@@ -14,6 +14,7 @@ cdef struct Interval:
     # Set by `find`: the columns that it covers. Neighbours on a line either start in one column,
     # as parts of one cell, or share none.
     int32_t first, last
+    int32_t bin, end_bin  # the finder's own
 
 cdef struct Column:
     float left, right

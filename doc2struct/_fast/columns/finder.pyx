@@ -39,12 +39,9 @@ cdef inline int bin_of(ColumnFinder finder, float x) noexcept nogil:
     return min(<int>place, finder.depths.count - 2) if 0 < place < 2 * MAX_COLUMNS else 0
 
 
-cdef inline int end_bin_of(ColumnFinder finder, const Interval* interval) noexcept nogil:
-    return max(bin_of(finder, interval.right), bin_of(finder, interval.left) + 1)
-
-
 cdef int measure_depths(ColumnFinder finder, float resolution) except -1 nogil:
     cdef Interval* intervals = <Interval*>finder.intervals.data
+    cdef Interval* interval
     cdef float left = intervals[0].left, right = intervals[0].right, bins
     cdef Py_ssize_t index
     for index in range(finder.intervals.count):
@@ -56,9 +53,11 @@ cdef int measure_depths(ColumnFinder finder, float resolution) except -1 nogil:
         finder.depths, (<int>bins if 0 < bins < MAX_COLUMNS else 0) + 3
     )
     for index in range(finder.intervals.count):
-        if not intervals[index].weak:
-            depths[bin_of(finder, intervals[index].left)] += 1
-            depths[end_bin_of(finder, &intervals[index])] -= 1
+        interval = intervals + index
+        interval.bin = bin_of(finder, interval.left)
+        interval.end_bin = max(bin_of(finder, interval.right), interval.bin + 1)
+        depths[interval.bin] += not interval.weak
+        depths[interval.end_bin] -= not interval.weak
     for index in range(1, finder.depths.count):
         depths[index] += depths[index - 1]
     return 0
@@ -104,7 +103,7 @@ cdef bint add_weak_peaks(ColumnFinder finder) noexcept nogil:
         interval = <Interval*>finder.intervals.data + index
         if not interval.weak:
             continue
-        left, right = bin_of(finder, interval.left), end_bin_of(finder, interval)
+        left, right = interval.bin, interval.end_bin
         for x in range(max(left - 1, 0), min(right + 1, finder.depths.count)):
             if depths[x]:
                 break
@@ -147,13 +146,15 @@ cdef int assign(ColumnFinder finder) except -1 nogil:
     index_columns(finder)
     for index in range(finder.intervals.count):
         interval = <Interval*>finder.intervals.data + index
-        first = last = (<int32_t*>finder.owners.data)[bin_of(finder, interval.left)]
+        first = last = (<int32_t*>finder.owners.data)[interval.bin]
         while last + 1 < finder.columns.count and columns[last + 1].left < interval.right:
             last += 1
         if first < last:
             last -= grazes(interval, &columns[last], &columns[last - 1])
             first += first < last and grazes(interval, &columns[first], &columns[first + 1])
-        elif first and overlap(interval, &columns[first - 1]) > overlap(interval, &columns[first]):
+        elif interval.left < columns[first].left and first and (
+            overlap(interval, &columns[first - 1]) > overlap(interval, &columns[first])
+        ):
             first = last = first - 1
         interval.first, interval.last = first, last
         if index and (interval - 1).line == interval.line and (interval - 1).last >= first:

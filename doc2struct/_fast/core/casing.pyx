@@ -6,7 +6,7 @@ from doc2struct._fast.core.chars cimport char_at, char_size, is_alphanumeric, is
 from doc2struct._fast.core.instructions cimport ALL_CAPS, PROPER_CASE
 from doc2struct._fast.core.names cimport NameTable, add_name, find_name, padded_name_key
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, count_between, first_lane, lanes_are, lanes_below, lanes_between, lanes_first,
+    Lanes, count_between, lanes_are, lanes_before, lanes_below, lanes_between, lanes_first,
     lanes_load, lanes_mask, lanes_or, lanes_unless,
 )
 
@@ -65,7 +65,7 @@ cdef inline const uint8_t* skip_capitalized(
         starts = lanes_or(lanes_between(starts, c'A', c'Z'), lanes_between(starts, c'0', c'9'))
         spaces = lanes_unless(lanes_are(lanes, c' '), starts)
         stops = lanes_mask(lanes_or(spaces, lanes_below(lanes, 0)))
-        size = min(first_lane(stops) if stops else LANES, end - at)
+        size = min(lanes_before(stops), end - at)
         lanes = lanes_first(lanes, size)
         any_upper[0] |= lanes_mask(lanes_between(lanes, c'A', c'Z')) != 0
         any_lower[0] |= lanes_mask(lanes_between(lanes, c'a', c'z')) != 0

@@ -26,6 +26,7 @@ cdef extern from "simd.h" nogil:
     uint64_t lanes_hash(Lanes total)
     uint64_t lanes_mask(Lanes hits)
     int first_lane(uint64_t mask)
+    int lanes_before(uint64_t mask)
     void read_ahead(const uint8_t* at)
     int lowest_bit "__builtin_ctzll" (uint64_t word)
     int count_bits "__builtin_popcountll" (uint64_t word)
@@ -94,14 +95,12 @@ cdef inline bint same_bytes(const uint8_t* a, const uint8_t* b, Py_ssize_t size)
 
 cdef inline int same_lanes(const uint8_t* a, const uint8_t* b) noexcept nogil:
     """How many of the next LANES bytes are alike before the first that differs."""
-    cdef uint64_t mask = lanes_mask(lanes_differ(lanes_load(a), lanes_load(b)))
-    return first_lane(mask) if mask else LANES
+    return lanes_before(lanes_mask(lanes_differ(lanes_load(a), lanes_load(b))))
 
 
 cdef inline int count_between(const uint8_t* at, uint8_t low, uint8_t high) noexcept nogil:
     """How many of the next LANES bytes are in a range before the first that is not."""
-    cdef uint64_t mask = lanes_mask(lanes_are(lanes_between(lanes_load(at), low, high), 0))
-    return first_lane(mask) if mask else LANES
+    return lanes_before(lanes_mask(lanes_are(lanes_between(lanes_load(at), low, high), 0)))
 
 
 cdef inline bint same_padded(const uint8_t* a, const uint8_t* b, Py_ssize_t size) noexcept nogil:

@@ -36,11 +36,12 @@ static inline Lanes lanes_are(Lanes v, uint8_t byte) { return v == (int8_t)byte;
 static inline Lanes lanes_differ(Lanes a, Lanes b) { return a != b; }
 /* Signed, so bytes past ASCII are below every limit. */
 static inline Lanes lanes_below(Lanes v, int8_t limit) { return v < limit; }
+/* The range must leave out some byte. */
 static inline Lanes lanes_between(Lanes v, uint8_t low, uint8_t high) {
-    return (Lanes)((Bytes)v - low <= (uint8_t)(high - low));
+    return (Lanes)((Bytes)v + (uint8_t)(128 - low)) < (int8_t)(high - low - 127);
 }
 /* Control characters and bytes past ASCII. */
-static inline Lanes lanes_unprintable(Lanes v) { return (Lanes)((Bytes)v + 1) <= ' '; }
+static inline Lanes lanes_unprintable(Lanes v) { return (Lanes)((Bytes)v + 1) < '!'; }
 static inline Lanes lanes_unless(Lanes a, Lanes b) { return a & ~b; }
 static inline Lanes lanes_or(Lanes a, Lanes b) { return a | b; }
 static inline Lanes lanes_xor(Lanes a, Lanes b) { return a ^ b; }
@@ -68,5 +69,9 @@ static inline void read_ahead(const uint8_t *at) {
 
 /* The mask must not be zero. */
 static inline int first_lane(uint64_t mask) { return __builtin_ctzll(mask) / MASK_BITS_PER_LANE; }
+/* The same without a branch, and 16 if the mask is zero. */
+static inline int lanes_before(uint64_t mask) {
+    return MASK_BITS_PER_LANE == 1 ? first_lane(mask | 1 << 16) : mask ? first_lane(mask) : 16;
+}
 
 #endif

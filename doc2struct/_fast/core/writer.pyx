@@ -10,8 +10,9 @@ from doc2struct._fast.core.instructions cimport (
     IMAGE, LIST_ITEM, NONE, PAGE_END, SUPERSCRIPT, Instructions, Place, Run, Span, Style,
 )
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, count_between, first_lane, lanes_and, lanes_are, lanes_below, lanes_between,
-    lanes_load, lanes_mask, lanes_of, lanes_or, lanes_store, lanes_unless, read_ahead, shortcuts,
+    LANES, Lanes, count_between, first_lane, lanes_and, lanes_are, lanes_before, lanes_below,
+    lanes_between, lanes_load, lanes_mask, lanes_of, lanes_or, lanes_store, lanes_unless,
+    read_ahead, shortcuts,
 )
 from doc2struct._fast.core.superscripts cimport separate_superscripts
 
@@ -85,7 +86,7 @@ cdef class Writer:
             lanes = lanes_load(text)
             lanes_store(out, lanes)
             pairs = lanes_mask(lanes_are(lanes_or(lanes, lanes_load(text + 1)), c' '))
-            size = first_lane(pairs) if pairs else LANES
+            size = lanes_before(pairs)
             if size >= end - text:
                 break
             text, out = text + size, out + size

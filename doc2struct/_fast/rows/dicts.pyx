@@ -4,9 +4,10 @@ cimport cython
 from cpython.list cimport PyList_Append, PyList_New, PyList_SET_ITEM
 from cpython.ref cimport Py_INCREF, PyObject
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_New
-from libc.stdint cimport UINT8_MAX, uint8_t
+from libc.stdint cimport UINT8_MAX, uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from doc2struct._fast.core.array cimport Array, extend
 from doc2struct._fast.core.instructions cimport NONE, Place, Span
 from doc2struct._fast.core.scan cimport find_between_padded, load_word
 from doc2struct._fast.rows.records cimport (
@@ -85,15 +86,22 @@ cdef class Values:
         return first_word(held)
 
 
-cdef inline bint is_unchanged(Column column, Py_ssize_t row, Py_ssize_t earlier) noexcept:
-    """Of a column that held no list in the earlier row."""
-    cdef const uint8_t* held = column.first + row * column.stride
-    cdef const uint8_t* before = column.first + earlier * column.stride
-    if column.layout >= STRING:
-        return load_word(held) == load_word(before)
-    if column.layout == BOX:
-        return holds_null(BOX, held)
-    return first_word(held) == first_word(before)
+cdef inline Py_ssize_t list_changes(
+    const Records* records, Py_ssize_t row, Py_ssize_t earlier, Py_ssize_t* changed
+) noexcept:
+    """List the columns that differ from those of an earlier row, which had no lists."""
+    cdef Py_ssize_t index, count = 0
+    cdef const Column* column
+    cdef const uint8_t* held
+    cdef uint64_t difference
+    for index in range(records.column_count):
+        column = records.columns + index
+        held = column.first + row * column.stride
+        difference = load_word(held) ^ load_word(column.first + earlier * column.stride)
+        difference <<= 32 * (column.layout < STRING)  # a number has four bytes
+        changed[count] = index
+        count += not holds_null(BOX, held) if column.layout == BOX else difference != 0
+    return count
 
 
 cdef int export_dicts(Records records, dict template, object out) except -1:
@@ -104,22 +112,26 @@ cdef int export_dicts(Records records, dict template, object out) except -1:
     cdef Values values = Values.__new__(Values)
     cdef list names = list(template)
     cdef dict record, model = template
-    cdef Py_ssize_t row, index, model_row = NONE
+    cdef Array changes = Array(sizeof(Py_ssize_t))
+    cdef Py_ssize_t* changed = <Py_ssize_t*>extend(changes, records.column_count)
+    cdef Py_ssize_t row, index, count = records.column_count, model_row = NONE
     cdef Column column
     cdef const uint8_t* held
     cdef bint has_lists
-    if len(names) < records.column_count:
+    if len(names) < count:
         raise ValueError("the template lacks some of the columns")
     values.records = records
+    for index in range(count):
+        changed[index] = index
     # None of this can be garbage, and no Python code runs until the collector is back.
     cdef bint was_collecting = PyGC_Disable()
     try:
         for row in range(records.count):
             record, has_lists = model.copy(), False
-            for index in range(records.column_count):
+            if model_row != NONE:
+                count = list_changes(&records, row, model_row, changed)
+            for index in changed[:count]:
                 column = records.columns[index]
-                if model_row != NONE and is_unchanged(column, row, model_row):
-                    continue
                 held = column.first + row * column.stride
                 if not holds_null(column.layout, held):
                     record[names[index]] = values.value(column.layout, held)

@@ -8,8 +8,7 @@ from doc2struct._fast.core.chars cimport char_at, char_size, is_letter
 from doc2struct._fast.core.instructions cimport NONE
 from doc2struct._fast.core.names cimport padded_name_key
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, first_lane, lanes_are, lanes_between, lanes_load, lanes_mask, lanes_of, lanes_or,
-    mix,
+    Lanes, lanes_are, lanes_before, lanes_between, lanes_load, lanes_mask, lanes_of, lanes_or, mix,
 )
 
 from doc2struct.rules import wordings
@@ -180,8 +179,7 @@ cdef uint64_t read_word(const uint8_t** at, const uint8_t* end) noexcept nogil:
 
 cdef inline int count_letters(const uint8_t* at) noexcept nogil:
     cdef Lanes letters = lanes_between(lanes_or(lanes_load(at), lanes_of(0x20)), c'a', c'z')
-    cdef uint64_t others = lanes_mask(lanes_are(letters, 0))
-    return first_lane(others) if others else LANES
+    return lanes_before(lanes_mask(lanes_are(letters, 0)))
 
 
 cdef inline bint is_roman(const uint8_t* at, const uint8_t* end) noexcept nogil:

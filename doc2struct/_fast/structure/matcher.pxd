@@ -31,6 +31,7 @@ cdef class Matcher:
     # match; `nodes` holds them with the beginning itself.
     cdef list nodes
     cdef Array edges
+    cdef uint16_t openings[128]  # the root's children by ASCII byte, since most walks end there
     # The patterns that the trie cannot judge are tried on lines with one of these bytes.
     cdef bint tries_every_line
     cdef Array telltales

@@ -6,9 +6,10 @@ since headings and page labels recur within documents and across them.
 
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from doc2struct._fast.core.array cimport Array, append, push, zeroed
-from doc2struct._fast.core.chars cimport ascii_lower, char_at, char_size
+from doc2struct._fast.core.chars cimport ascii_lower, char_at, char_size, is_ascii_letter
 from doc2struct._fast.core.instructions cimport NONE, Span
 from doc2struct._fast.core.memos cimport Memos
 from doc2struct._fast.core.scan cimport find_padded, hash_padded, shortcuts
@@ -50,6 +51,7 @@ cdef class Matcher:
     cdef int _forget_beginnings(self) except -1:
         self.nodes = [None, ("", ()), ("", self.patterns.anchored)]
         zeroed(self.edges, FIRST_EDGE_SLOTS)
+        memset(self.openings, 0, sizeof(self.openings))
         return 0
 
     cdef int _forget_lines(self) except -1:
@@ -116,6 +118,10 @@ cdef class Matcher:
         edge.child = len(self.nodes) | (SETTLED if settled else 0) if alive else DEAD_END
         self.nodes.append((beginning, tuple(alive)) if alive else None)
         slot_of(self, edge.parent, edge.code)[0] = edge
+        if edge.parent == ROOT and edge.code < 0x80:
+            self.openings[edge.code] = edge.child
+            if self.folds_case and is_ascii_letter(edge.code):
+                self.openings[edge.code ^ 0x20] = edge.child
         return edge.child & ~SETTLED
 
     cdef int _ask(
@@ -165,11 +171,14 @@ cdef class Matcher:
 
 cdef inline Edge walk(Matcher matcher, const uint8_t* text, Py_ssize_t size) noexcept nogil:
     """The last edge on the text's way. Its child is 0 if it is yet to grow."""
-    cdef const uint8_t* end = text + min(size, DEEPEST)
+    cdef const uint8_t* end = text + min(size, DEEPEST * shortcuts)
     cdef uint16_t node = ROOT
     cdef uint32_t code
     cdef const Edge* edge
-    while text < end and DEAD_END < node < SETTLED and shortcuts:
+    if text < end and text[0] < 0x80 and matcher.openings[text[0]]:
+        node = matcher.openings[text[0]]
+        text += 1
+    while text < end and DEAD_END < node < SETTLED:
         code = ascii_lower(text[0]) if matcher.folds_case and text[0] < 0x80 else char_at(text)
         if code == CAPITAL_SIGMA:
             break

@@ -4,8 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from doc2struct._fast.core.chars cimport is_ascii_letter, is_digit, is_lower, is_upper
 from doc2struct._fast.core.scan cimport (
-    LANES, Lanes, first_lane, lanes_are, lanes_between, lanes_load, lanes_mask, lanes_or,
-    starts_with,
+    Lanes, lanes_are, lanes_before, lanes_between, lanes_load, lanes_mask, lanes_or, starts_with,
 )
 from doc2struct._fast.text.lines cimport RULE, Line, at_column, char_in
 
@@ -57,5 +56,5 @@ cdef inline const uint8_t* find_sign(const uint8_t* at, const uint8_t* end) noex
         lanes = lanes_load(at)
         signs = lanes_or(lanes_between(lanes, c':', c'='), lanes_between(lanes, c'"', c'('))
         mask = lanes_mask(lanes_or(signs, lanes_or(lanes_are(lanes, c'_'), lanes_are(lanes, c'-'))))
-        at += first_lane(mask) if mask else LANES
+        at += lanes_before(mask)
     return at
