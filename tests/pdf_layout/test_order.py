@@ -144,6 +144,24 @@ def test_running_lines_are_redundant_and_a_paragraph_goes_on_past_them():
     assert (joined["page"], joined["page_end"]) == (1, 2)
 
 
+def test_two_pages_are_enough_to_show_a_running_line():
+    pages = [Page(), Page()]
+    for page, text, foot in zip(pages, PROSE, ("Spring tides", "Autumn tides"), strict=False):
+        page.text(LEFT, 40, "Coastal Survey Quarterly", 8)
+        page.paragraphs(LEFT, 90, 468, [text])
+        page.text(LEFT, 760, foot, 8)
+    assert texts(read(*pages), "redundant") == ["Coastal Survey Quarterly"] * 2
+
+
+def test_a_picture_named_above_does_not_take_the_note_below():
+    page = Page()
+    page.text(LEFT, 100, "Figure 1. The inner quay", 10, BOLD)
+    page.picture(LEFT, 110, 372, 250)
+    page.text(LEFT, 262, "LW = low water.", 8)
+    page.paragraphs(LEFT, 300, 468, [HARBOR])
+    assert texts(read(page), "image") == ["Figure 1. The inner quay"]
+
+
 def test_a_picture_takes_its_caption_and_does_not_cut_a_paragraph():
     page, lines = Page(), wrap(HARBOR, 300)
     page.lines(LEFT, 90, lines[:2])

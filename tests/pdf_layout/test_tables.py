@@ -300,3 +300,14 @@ def test_cells_centred_on_each_other_keep_to_their_rows_and_columns():
             font = {"font": BOLD} if at == 0 else {}
             page.lines(x, 110 + 44 * at - 6 * len(lines), lines, align=0.5, **font)
     assert matrices(read(page)) == [rows]
+
+
+def test_names_a_space_apart_go_to_the_columns_that_they_start():
+    page, names = Page(), ["Tube", "Fresh water", "Sugar solution", "Yeast in suspension"]
+    xs = [72 + sum(width_of(f"{name} ", font=BOLD) for name in names[:at]) for at in range(4)]
+    body = [[f"{tube}", "24 ml", "0 ml", "4 ml"] for tube in (1, 2, 3)]
+    page.text(72, 100, " ".join(names), font=BOLD)
+    for at, cells in enumerate(body):
+        for x, cell in zip(xs, cells, strict=True):
+            page.text(x, 114 + 14 * at, cell)
+    assert matrices(read(page)) == [[names, *body]]

@@ -186,3 +186,13 @@ def test_a_numbered_clause_under_a_title_is_no_table():
         page.text(x, 118, part)
     page.lines(72, 130, wrap(HARBOR.removeprefix(first), 468))
     assert texts(read(page))[-1] == f"1.1. Works. {HARBOR}"
+
+
+@pytest.mark.parametrize("marks", [("•", "•"), ("1.", "2.")])
+def test_an_item_with_equal_margins_is_not_centred(marks):
+    page, last = Page(), "Soundings were taken at low water along the whole of the inner quay."
+    y = page.paragraphs(72, 100, 468, [HARBOR])
+    for mark, text in zip(marks, ("Buoys were moved.", last), strict=True):
+        page.text(306 - width_of(f"{mark} {last}") / 2, y, f"{mark} {text}")
+        y += 14
+    assert [len(items) for items in matrices(read(page), "list")] == [2]

@@ -60,6 +60,24 @@ def test_ligatures_come_apart():
     assert text_of(glyph_page(["o", "\ufb03", "c", "e", " ", "fl", "y"])) == "office fly"
 
 
+def test_a_ligature_that_is_mapped_to_one_letter_is_read_by_its_name():
+    font = "/D<</Subtype/Type1/BaseFont/Helvetica/ToUnicode 4 0 R/FirstChar 1/Widths[900 500]"
+    font += "/Encoding<</Differences[1/T_h/e]>>>>"
+    assert (
+        text_of(one_page(line("<0102>", font="D"), objects=[to_unicode("he")], fonts=font)) == "The"
+    )
+
+
+def test_a_mathematical_letter_that_is_mapped_twice_comes_once():
+    assert text_of(glyph_page(["2", " ", "𝜇𝜇", "L"])) == "2 𝜇L"
+
+
+def test_a_soft_hyphen_under_a_letter_is_no_text():
+    shown = line("[<0001> 500 <00020003>]", font="U")
+    data = one_page(shown, objects=[to_unicode("\xadgo")], fonts="/U" + two_byte_font())
+    assert text_of(data) == "go"
+
+
 def test_a_hyphen_at_a_line_end_goes():
     first = line("The survey of the harbor was made at the sugges-")
     assert "suggestion of" in text_of(one_page(first + line("tion of the board.", y=586)))

@@ -63,13 +63,16 @@ cdef int part_names(Sheet sheet, Table table, int32_t index, int32_t* rest) exce
 cdef bint is_between_columns(Table table, const Word* left, const Word* right) noexcept nogil:
     cdef int col = column_at(table, mid_x(right.box))
     cdef Column* column = table.columns + col
-    if col == 0 or column_at(table, mid_x(left.box)) == col or right.flags & JOINED:
+    if col == 0 or right.flags & JOINED:
         return False
     if left.box.x1 > column.text_x0 or right.box.x0 < (column - 1).text_x1:
         return False
-    return right.box.x0 - left.box.x1 > WIDE_SPACE * left.size and not left.flags & MONOSPACE or (
-        near(right.box.x0, column.text_x0, FLUSH)
-        and table_line(table, table.header_lines - 1).count == 1
+    if table_line(table, table.header_lines - 1).count == 1:
+        if near(right.box.x0, column.text_x0, FLUSH):
+            return True
+    return (
+        column_at(table, mid_x(left.box)) != col and not left.flags & MONOSPACE
+        and right.box.x0 - left.box.x1 > WIDE_SPACE * left.size
     )
 
 

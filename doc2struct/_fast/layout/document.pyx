@@ -13,6 +13,7 @@ from doc2struct._fast.layout.orientation cimport orient
 from doc2struct._fast.layout.outline cimport Outline, tag_headings
 from doc2struct._fast.layout.phrases cimport find_phrases
 from doc2struct._fast.layout.prose cimport mark_prose
+from doc2struct._fast.layout.repeats cimport mark_repeats
 from doc2struct._fast.layout.roles cimport assign_roles
 from doc2struct._fast.layout.scribe cimport Scribe, write_blocks
 from doc2struct._fast.layout.sheet cimport Sheet
@@ -44,6 +45,7 @@ cdef class Layout:
         self.outline.begin(bookmarks)
         self.run_in_headings = run_in_headings
         self.scribe.hyphenation = Hyphenation(0, 0)
+        self.scribe.margin_lines.count = 0
 
     def add_page(self, Page page):
         """Take the next page. The caller then reuses it."""
@@ -66,3 +68,5 @@ cdef class Layout:
 
     def finish(self):
         self.scribe.writer.finish()
+        if self.scribe.writer.page == 2:
+            mark_repeats(self.scribe.writer.out, self.scribe.margin_lines)

@@ -14,7 +14,9 @@ from doc2struct._fast.layout.paragraphs cimport is_uniform
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, FLOWING, INTEGER, LOWER_START, NUMERIC, PARAGRAPH, Block, Line, Sheet, block_at,
 )
-from doc2struct._fast.layout.wording cimport ends_clause, first_char, last_char, starts_division
+from doc2struct._fast.layout.wording cimport (
+    ends_clause, ends_open, first_char, last_char, starts_division,
+)
 from doc2struct._fast.pdf.geometry cimport mid_x, near, shared_width, width
 from doc2struct._fast.pdf.page cimport MONOSPACE, Word
 
@@ -103,8 +105,11 @@ cdef bint is_body_text(Sheet sheet, const Block* block, const Block* below) noex
         return block.count == 1 or not opening_of(sheet, block).flags & (BOLD | ITALIC) or (
             ending_of(sheet, block).flags & ITALIC
         )
-    if not bold and not large and block.count > 1 and is_wrapped(sheet, block):
-        return not ends_clause(sheet, ending_of(sheet, block))
+    if not bold and not large and block.count > 1:
+        if is_wrapped(sheet, block):
+            return not ends_clause(sheet, ending_of(sheet, block))
+        if ends_open(sheet, ending_of(sheet, block)):
+            return True
     # A small line over the page's title names the series or the section that it is in.
     return (
         below != NULL and below.kind == PARAGRAPH and block.count == 1

@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t
 
 from doc2struct._fast.layout.sheet cimport (
-    LOWER_START, MARKER, NUMERIC, YEAR, Item, Line, Sheet, item_at,
+    BULLETED, LOWER_START, MARKER, NUMBERED, NUMERIC, YEAR, Item, Line, Sheet, item_at,
 )
 from doc2struct._fast.pdf.page cimport Word
 
@@ -71,3 +71,7 @@ cdef inline float pitch_above(const Line* line) noexcept nogil:
 cdef inline float gap_above(const Line* line) noexcept nogil:
     """The white space under the line before, in ems."""
     return (line.box.y0 - (line - 1).box.y1) / max(min(line.size, (line - 1).size), 1)
+
+
+cdef inline bint starts_item(Sheet sheet, const Line* line) noexcept nogil:
+    return member(sheet, line, 0).traits & (NUMBERED | BULLETED | MARKER)

@@ -6,7 +6,8 @@ from doc2struct._fast.core.array cimport push
 from doc2struct._fast.core.chars cimport is_letter, is_lower
 from doc2struct._fast.core.instructions cimport BOLD, ITALIC, NOT_HEADING, SUPERSCRIPT, UNDERLINE
 from doc2struct._fast.layout.lines cimport (
-    first_word, is_marked, last_member, last_word, line_at, member, pitch_above, starts_lower,
+    first_word, is_marked, last_member, last_word, line_at, member, pitch_above, starts_item,
+    starts_lower,
 )
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, DRAWN_BULLET, FLOWING, FLUSH, INDENT, INTEGER, LABEL, LOWER_START, MARKER, NUMBERED,
@@ -246,10 +247,6 @@ cdef inline bint are_centred(const Line* line, bint is_last) noexcept nogil:
 
 cdef inline bint is_heading(const Word* word) noexcept nogil:
     return ROLE_H1 <= word.role <= ROLE_H6
-
-
-cdef inline bint starts_item(Sheet sheet, const Line* line) noexcept nogil:
-    return member(sheet, line, 0).traits & (NUMBERED | BULLETED | MARKER)
 
 
 cdef inline bint is_under_bullet(Sheet sheet, const Line* line, const Line* item) noexcept nogil:

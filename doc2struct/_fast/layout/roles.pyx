@@ -8,10 +8,10 @@ from doc2struct._fast.core.chars cimport is_digit
 from doc2struct._fast.core.instructions cimport (
     ARTIFACT, ASIDE, BOLD, CAPTION, CENTERED, FOOTNOTE, NOT_HEADING,
 )
-from doc2struct._fast.layout.lines cimport first_word, last_word, line_at, member
+from doc2struct._fast.layout.lines cimport first_word, last_word, line_at, member, starts_item
 from doc2struct._fast.layout.sheet cimport (
-    FIGURE, FLOWING, INTEGER, LABEL, PARAGRAPH, RAISED_SIZE, SHORTEST_PROSE, TABLE, YEAR, Block,
-    Item, Line, Sheet, block_at, is_furniture,
+    BULLETED, FIGURE, FLOWING, INTEGER, LABEL, PARAGRAPH, RAISED_SIZE, SHORTEST_PROSE, TABLE, YEAR,
+    Block, Item, Line, Sheet, block_at, is_furniture,
 )
 from doc2struct._fast.layout.strokes cimport stroke_cover
 from doc2struct._fast.layout.wording cimport first_char, starts_caption, starts_credit
@@ -67,8 +67,10 @@ cdef uint32_t flags_of(Sheet sheet, Py_ssize_t index) noexcept nogil:
     cdef Item* opening = member(sheet, line, 0)
     cdef int role = first_word(sheet, line).role
     cdef uint32_t flags = CENTERED if is_centred(sheet, block) else 0
-    if role == ROLE_CAPTION or starts_caption(sheet, line) or is_under_picture(sheet, index):
+    if role == ROLE_CAPTION or starts_caption(sheet, line):
         return flags | CAPTION | ASIDE | NOT_HEADING
+    if is_under_picture(sheet, index):
+        return flags | ASIDE | NOT_HEADING | (0 if is_remark(sheet, index) else CAPTION)
     if opening.traits & LABEL or starts_credit(sheet, line):
         return flags | ASIDE | NOT_HEADING
     if role == ROLE_NOTE:
@@ -93,6 +95,8 @@ cdef bint is_centred(Sheet sheet, const Block* block) noexcept nogil:
     cdef Py_ssize_t at
     cdef Line* line
     cdef bint inset = False
+    if is_list_item(sheet, block):  # which may happen to have equal margins
+        return False
     for at in range(block.count):
         line = line_at(sheet, block.first + at)
         if not (
@@ -104,6 +108,17 @@ cdef bint is_centred(Sheet sheet, const Block* block) noexcept nogil:
     return inset and (block.count < 3 or width(line.box) != width((line - 1).box))
 
 
+cdef bint is_list_item(Sheet sheet, const Block* block) noexcept nogil:
+    """A number may also open a heading, unless it stands under that of another item."""
+    cdef const Block* before = block - 1
+    cdef Line* line = line_at(sheet, block.first)
+    return member(sheet, line, 0).traits & BULLETED or (
+        starts_item(sheet, line) and block > block_at(sheet, 0) and before.kind == PARAGRAPH
+        and not before.flags & CENTERED and starts_item(sheet, line_at(sheet, before.first))
+        and near(before.box.x0, block.box.x0, CENTRE_PLAY * block.size)
+    )
+
+
 cdef bint is_under_picture(Sheet sheet, Py_ssize_t index) noexcept nogil:
     cdef Block* block = block_at(sheet, index)
     cdef Block* above = block - 1
@@ -112,6 +127,14 @@ cdef bint is_under_picture(Sheet sheet, Py_ssize_t index) noexcept nogil:
         and shared_width(block.box, above.box) > MOSTLY * width(block.box)
         and block.size < SMALLER * sheet.body_size and block.count <= LONGEST_CAPTION
         and not last_word(sheet, line_at(sheet, block.first + block.count - 1)).flags & BOLD
+    )
+
+
+cdef bint is_remark(Sheet sheet, Py_ssize_t index) noexcept nogil:
+    """Whether the text under a picture gives its source, or the picture is named above."""
+    cdef Block* block = block_at(sheet, index)
+    return starts_credit(sheet, line_at(sheet, block.first)) or (
+        index > 1 and (block - 2).flags & CAPTION and (index == 2 or (block - 3).kind == PARAGRAPH)
     )
 
 

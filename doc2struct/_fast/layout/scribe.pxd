@@ -14,6 +14,7 @@ cdef class Scribe:
     cdef Hyphenation hyphenation
     cdef Array line, following  # int32_t: the words of two lines, in reading order
     cdef Array text  # of one run
+    cdef Array margin_lines  # MarginLine, of the first two pages
     cdef int32_t link  # of the page's strings, the one in `writer.style.href`
 
 

@@ -5,12 +5,13 @@ from libc.math cimport round
 from libc.stdint cimport int32_t, uint32_t, uint8_t
 from libc.string cimport memcpy
 
-from doc2struct._fast.core.array cimport Array, append, reserve
+from doc2struct._fast.core.array cimport Array, append, push, reserve
 from doc2struct._fast.core.chars cimport encode_char
 from doc2struct._fast.core.instructions cimport ASIDE, FIRST_LINE_INDENT, LIST_ITEM, NONE, Span
 from doc2struct._fast.core.writer cimport Writer
 from doc2struct._fast.layout.hyphens cimport MENDED, SPACED, Seam, seam_between
 from doc2struct._fast.layout.lines cimport last_member, line_at, member
+from doc2struct._fast.layout.repeats cimport MarginLine
 from doc2struct._fast.layout.sheet cimport (
     BULLETED, DRAWN_BULLET, FIGURE, INDENT, LEADER, NO_SPACE, PHRASE, SIZE_STEPS, TABLE, Block,
     Cell, Item, Line, Sheet, block_at, push_index, same_size, word_after,
@@ -30,17 +31,17 @@ cdef class Scribe:
     def __cinit__(self, Sheet sheet):
         self.sheet, self.writer = sheet, Writer()
         self.line, self.following = Array(sizeof(int32_t)), Array(sizeof(int32_t))
-        self.text = Array(1)
+        self.text, self.margin_lines = Array(1), Array(sizeof(MarginLine))
 
 
 cdef int write_blocks(Sheet sheet, Scribe scribe) except -1 nogil:
-    cdef Py_ssize_t at = 0, end
+    cdef Py_ssize_t at = 0, end, first_run
     cdef Block* block
     scribe.writer.page = sheet.page.number
     scribe.link = scribe.writer.style.href = 0
     while at < sheet.blocks.count:
         block = block_at(sheet, at)
-        end = at + 1
+        end, first_run = at + 1, scribe.writer.runs.count
         scribe.writer.style.tag, scribe.writer.style.indent = block.tag, 0
         if block.kind == TABLE:
             write_table(scribe, block)
@@ -51,6 +52,10 @@ cdef int write_blocks(Sheet sheet, Scribe scribe) except -1 nogil:
                 end += 1
             write_paragraph(scribe, block, end - at)
         scribe.writer.end_block()
+        if block.in_margin and sheet.page.number <= 2 and scribe.writer.runs.count > first_run:
+            (<MarginLine*>push(scribe.margin_lines))[0] = MarginLine(
+                first_run, scribe.writer.runs.count - 1, block.box.y1
+            )
         at = end
     return 0
 

@@ -109,6 +109,8 @@ cdef bint are_columns(Sheet sheet, const Sides* sides, int sections) noexcept no
         return False
     if left.series == right.series and is_swept(left) and is_swept(right):
         return False
+    if 3 * left.markers > 2 * left.phrases and left.phrases < LONGEST_CELL and not left.figures:
+        return False
     if is_figure(left) or is_figure(right):
         return not (is_scale(left) or is_scale(right))
     if is_card(left) and is_card(right) and (
@@ -116,8 +118,6 @@ cdef bint are_columns(Sheet sheet, const Sides* sides, int sections) noexcept no
     ):
         return True
     if not is_sequential(sides) or are_values(right, sides):
-        return False
-    if 3 * left.markers > 2 * left.phrases and left.phrases < LONGEST_CELL:
         return False
     if sections > 2 and max(left.lines, right.lines) < LONGEST_CELL and sides.paired:
         return False

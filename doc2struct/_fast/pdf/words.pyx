@@ -207,7 +207,7 @@ cdef class WordBuilder:
         )
 
     cdef bint overprint(self, uint32_t code, float along, float advance) except -1:
-        """Absorb a glyph that lies on the last one as its copy, its accent or its letter."""
+        """Absorb a glyph that lies on the last one as its copy, its accent or its successor."""
         cdef Draft* draft = &self.draft
         cdef uint32_t last = draft.last_code
         cdef float width = draft.end - draft.last_start
@@ -217,6 +217,10 @@ cdef class WordBuilder:
             return False
         if code == last and fabsf(along - draft.last_start) < SAME_PLACE * draft.pen.size:
             draft.flags |= BOLD
+        elif is_letter(code) and last == SOFT_HYPHEN_CODE:  # one at which the line did not break
+            self.page.text.count -= 1
+            self.write(code)
+            draft.last_start, draft.end = along, along + advance
         elif is_letter(last) and code in ACCENTS:
             self.write(ACCENTS[code])
         elif is_letter(code) and last in ACCENTS:

@@ -13,6 +13,8 @@ _COMPATIBLE = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
 _NO_TEXT = re.compile("[\u0640\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _MEANINGLESS = re.compile("[\ue000-\uf8ff\ufffd]")
 _NO_CHARACTER = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Word gives a mathematical letter twice: once for each half of its UTF-16.
+_DOUBLED_MATHS = re.compile("^([\U0001d400-\U0001d7ff])\\1$")
 # Private codes mean something only in their own font, but Word's bullets and boxes are well known.
 _WORD_SYMBOLS = {"\uf0b7": "Symbol"} | dict.fromkeys("\uf0a7\uf0a8\uf0d8\uf0fc\uf0fe", "Wingdings")
 # Unicode's Dingbats follow Zapf's order, but for the characters that it already had elsewhere.
@@ -63,4 +65,5 @@ def _decomposed(match: re.Match[str]) -> str:
 @lru_cache(maxsize=8192)
 def glyph_text(text: str, font_name: str) -> str:
     """As `plain_text`, and the private or Latin codes of symbol fonts become what they show."""
+    text = _DOUBLED_MATHS.sub(r"\1", text)
     return plain_text(shown_symbol(text, font_name) if len(text) == 1 else text)

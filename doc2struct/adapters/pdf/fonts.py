@@ -24,6 +24,7 @@ NO_INK, FLAT = 0.005, 0.2
 
 _STAND_IN: Dictionary = {"Type": "Font", "Subtype": "Type1", "BaseFont": "Helvetica"}
 _NUMBERED = re.compile(r"a\d+")  # MuPDF takes these for ZapfDingbats' names
+_LIGATURE = re.compile("[A-Za-z](_[a-z])+")
 _TEX_SIZE = re.compile("(?<=...)(text|display|[bB]igg?)$")  # as in "summationdisplay"
 _ZAPF = re.compile("zapf.?dingbats|^dingbats|^ZaDb", re.I)
 _DINGBATS = re.compile("wingding|webding|dingbat", re.I)
@@ -65,7 +66,7 @@ class FontReader:
         number = typefaces[self._name or repr(self._value)[:200]]
         two_byte, budget = self._kind == "Type0", self._file.budget
         font = Font(self.describe, budget, two_byte, number, self._style(), self._scale())
-        if self._kind != "Type3" and not is_symbol_font(self._name):
+        if self._kind != "Type3" and not is_symbol_font(self._name) and not self._ligatures:
             font.trust(self._to_unicode, self._widths)
         return font
 
@@ -74,6 +75,8 @@ class FontReader:
         text = self._to_unicode.get(code)
         if self._kind == "Type3" and self._is_false_dingbat(code, text):
             text = None
+        if code in self._ligatures and text and text in (letters := self._encoded_text(code)):
+            text = letters  # Ghostscript maps a ligature to only its last letter
         if text is None or (text < " " and not text.isspace()) or text == UNMAPPED:
             text = self._encoded_text(code) or (self._guess(code, width) if text != "" else "")
         return glyph_text(text, self._name), width
@@ -167,6 +170,10 @@ class FontReader:
                 names[code] = item
             code = item if type(item) is int else code + 1
         return names
+
+    @cached_property
+    def _ligatures(self) -> set[int]:
+        return {code for code, name in self._differences.items() if _LIGATURE.fullmatch(name)}
 
     def _width(self, code: int) -> float:
         width, _ = self._widths.find(code)
