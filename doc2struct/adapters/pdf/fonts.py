@@ -54,6 +54,8 @@ class FontReader:
         matrix = file.numbers(entries.get("FontMatrix")) if self._kind == "Type3" else None
         self._unit = matrix[0] if matrix else 0.001
         self._widths = self._read_widths()
+        may_mismap = cmap and type(file.get(entries.get("Encoding"))) is dict
+        self._ligatures = self._find_ligatures() if may_mismap else set()
 
     @property
     def is_supported(self) -> bool:
@@ -171,9 +173,9 @@ class FontReader:
             code = item if type(item) is int else code + 1
         return names
 
-    @cached_property
-    def _ligatures(self) -> set[int]:
-        return {code for code, name in self._differences.items() if _LIGATURE.fullmatch(name)}
+    def _find_ligatures(self) -> set[int]:
+        named = self._differences.items()
+        return {code for code, name in named if "_" in name and _LIGATURE.fullmatch(name)}
 
     def _width(self, code: int) -> float:
         width, _ = self._widths.find(code)
