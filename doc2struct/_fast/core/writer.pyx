@@ -86,12 +86,12 @@ cdef class Writer:
             lanes = lanes_load(text)
             lanes_store(out, lanes)
             pairs = lanes_mask(lanes_are(lanes_or(lanes, lanes_load(text + 1)), c' '))
-            size = lanes_before(pairs)
-            if size >= end - text:
+            if (pairs == 0) & (end - text > LANES):  # one branch, and no wait for the mask
+                text, out = text + LANES, out + LANES
+            elif (size := lanes_before(pairs)) < end - text:
+                text, out = text + size + count_between(text + size + 1, c' ', c' '), out + size
+            else:
                 break
-            text, out = text + size, out + size
-            if pairs:
-                text += count_between(text + 1, c' ', c' ')
         end_text(self, span, out + (end - text))
         return 0
 

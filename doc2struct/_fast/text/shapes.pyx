@@ -6,7 +6,7 @@ from doc2struct._fast.core.array cimport push
 from doc2struct._fast.core.chars cimport is_ascii_letter, is_digit, is_lower, is_upper
 from doc2struct._fast.core.names cimport NameTable, add_name, find_name, padded_name_key
 from doc2struct._fast.core.scan cimport (
-    Lanes, find_padded, lanes_and, lanes_are, lanes_before, lanes_below, lanes_load,
+    LANES, Lanes, find_padded, first_lane, lanes_and, lanes_are, lanes_below, lanes_load,
     lanes_mask, lanes_or, starts_with,
 )
 from doc2struct._fast.text.cursor cimport find_from, is_word, skip_run, skip_spaces, word_end
@@ -264,8 +264,9 @@ cdef inline const uint8_t* find_gap(const uint8_t* at, const uint8_t* end) noexc
             lanes_and(lanes_are(lanes, c' '), lanes_below(after, c'!')),
             lanes_or(lanes_are(lanes, c'\t'), lanes_and(lanes_are(lanes, c'.'), dots)),
         ))
-        at += lanes_before(mask)
-        if mask and at < end:
+        if not mask:
+            at += LANES
+        elif (at := at + first_lane(mask)) < end:
             if is_gap(at, end):
                 return at
             at += 1
