@@ -36,6 +36,7 @@ class Header(Section, frozen=True):
     min_size: Annotated[float, Meta(ge=0)] | None = None
     tag: str | None = None
     numbering: Literal["ordered", "restarting", "unique"] | None = None
+    keeps_to_page: bool = False
     spellings: dict[str, str] = {}
     values: dict[str, str] = {}
 

@@ -120,6 +120,21 @@ def test_a_reference_is_no_heading(form, line):
 
 def test_a_part_over_an_entry_is_in_the_contents_though_links_lead_back_to_it():
     contents = f"<p id=toc><b>PART I</b><p>Item 1. Financial Statements 3<p>{PROSE}"
-    body = '<p><a href="#toc">Table of Contents</a>' + bold("PART I") + page("Item 1. Statements")
+    link = '<p><a href="#toc">Table of Contents</a>'
+    body = link + bold("PART I") + page("Item 1. Financial Statements")
     rows = doc2struct.parse_html(contents + body, "SEC:10-Q")
-    assert [row["id"] for row in rows if row["class"] == "part"] == [4]
+    assert [(row["id"], row["class"]) for row in rows if row["class"]] == [(4, "part"), (5, "item")]
+
+
+@pytest.mark.parametrize(
+    ("between", "heading"),
+    [
+        ('<hr style="page-break-after: always">', "Report of the Auditors"),
+        ("", "Consolidated Balance Sheets"),
+    ],
+)
+def test_what_follows_the_signatures_is_no_part_of_them(between, heading):
+    html = page("Item 1. Business", "Signatures", "Power of Attorney") + between + page(heading)
+    rows = doc2struct.parse_html(html, "SEC:10-K")
+    levels = [(row["text"], row["level"]) for row in rows if row["type"] == "title"]
+    assert levels[1:] == [("Signatures", 0), ("Power of Attorney", 1), (heading, 0)]

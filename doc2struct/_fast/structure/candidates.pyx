@@ -1,6 +1,6 @@
 """Finds the lines that header rules match, and tells headings from sentences that open alike."""
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
 from doc2struct._fast.core.array cimport append, extend
@@ -14,7 +14,7 @@ from doc2struct._fast.core.instructions cimport (
 from doc2struct._fast.core.scan cimport starts_with
 from doc2struct._fast.structure.draft cimport (
     IN_CELLS, REDUNDANT, RUN_IN, TEXT, Block, Draft, adopt_spare_blocks, blocks_of, end_of,
-    has_heading_tag, is_large, lead_size, split, text_of,
+    has_heading_tag, header_rule, is_large, lead_size, split, text_of,
 )
 from doc2struct._fast.structure.markers cimport has_leaders, page_reference
 from doc2struct._fast.structure.matcher cimport Hit
@@ -97,16 +97,16 @@ cdef bint try_rules(
         stop = first + 1
         while stop < end and (<Hit*>draft.plan.headers.hits.data)[stop].pattern == hit.pattern:
             stop += 1
-        size = heading_size(draft, block, hit.end, lead, rule_of(draft, hit.pattern))
+        size = heading_size(draft, block, hit.end, lead, header_rule(draft, hit.pattern))
         if size == PROSE:
-            if rule_of(draft, hit.pattern).rank != NONE and hit.end:
+            if header_rule(draft, hit.pattern).rank != NONE and hit.end:
                 block.styles |= NOT_HEADING
         else:
             heading[0] = block[0]
             if has_word(text_of(draft, block) + size, end_of(draft, block)):
                 split(draft, heading, size, rest)
                 heading.traits |= RUN_IN
-            if fits(draft, heading, rule_of(draft, hit.pattern)):
+            if fits(draft, heading, header_rule(draft, hit.pattern)):
                 memset(candidate, 0, sizeof(Candidate))
                 candidate.rule, candidate.ordinal = hit.pattern, hit.ordinal
                 candidate.hits = Span(first, stop - first)
@@ -114,10 +114,6 @@ cdef bint try_rules(
                 return True
         first = stop
     return False
-
-
-cdef inline const HeaderRule* rule_of(Draft draft, int32_t index) noexcept nogil:
-    return <HeaderRule*>draft.plan.header_rules.data + index
 
 
 cdef bint fits(Draft draft, const Block* heading, const HeaderRule* rule) noexcept nogil:
@@ -194,7 +190,7 @@ cdef const uint8_t* inner_heading(
         return NULL
     while at < stop:
         for index in range(draft.plan.headers.find(at, stop - at)):
-            rule = rule_of(draft, draft.plan.headers.found[index].pattern)
+            rule = header_rule(draft, draft.plan.headers.found[index].pattern)
             if rule.numbering and rule.rank > outer.rank:
                 return at
         while at < stop and at[0] != c' ':

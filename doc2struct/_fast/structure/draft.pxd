@@ -183,10 +183,12 @@ cdef inline bint has_heading_tag(const Block* block) noexcept nogil:
     return H1 <= block.tag <= H6
 
 
+cdef inline const HeaderRule* header_rule(Draft draft, int32_t index) noexcept nogil:
+    return <HeaderRule*>draft.plan.header_rules.data + index
+
+
 cdef inline int32_t rank_of(Draft draft, const Block* title) noexcept nogil:
-    if title.reason != BY_HEADER_RULE:
-        return NONE
-    return (<HeaderRule*>draft.plan.header_rules.data)[title.detail].rank
+    return header_rule(draft, title.detail).rank if title.reason == BY_HEADER_RULE else NONE
 
 
 cdef inline Marker number_of(Draft draft, const Block* block) noexcept nogil:

@@ -9,8 +9,8 @@ from doc2struct._fast.core.instructions cimport (
     BOLD, CENTERED, H1, H6, HEADER_CELL, IMAGE, LINE_BREAK, LIST_ITEM, NONE, SUPERSCRIPT, Run,
 )
 from doc2struct._fast.structure.draft cimport (
-    COLUMNS, IS_CONTENTS, ROWS, TABLE, Block, Cell, Draft, Table, blocks_of, cells_of, span_end,
-    table_of,
+    COLUMNS, IS_CONTENTS, ROWS, TABLE, Block, Cell, Draft, Table, blocks_of, cells_of, header_rule,
+    span_end, table_of,
 )
 from doc2struct._fast.structure.figures cimport is_amount
 from doc2struct._fast.structure.markers cimport SECTION_NUMBER, Marker, page_reference, read_marker
@@ -166,7 +166,7 @@ cdef bint is_heading_row(Draft draft, Stretch row) except -1 nogil:
     ):
         size = min(size - 1, LONGEST_HEADING)
     for index in range(draft.plan.headers.find(text, size)):
-        rule = <HeaderRule*>draft.plan.header_rules.data + draft.plan.headers.found[index].pattern
+        rule = header_rule(draft, draft.plan.headers.found[index].pattern)
         if rule.rank != NONE and draft.plan.headers.found[index].end > 0:
             if rule.numbering or row.end - row.first == 1:
                 return True

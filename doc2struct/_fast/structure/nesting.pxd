@@ -14,6 +14,7 @@ cdef struct Section:
     bint has_successor  # a later title carries its numbering on
     bint holds_peers  # titles in its own style stand under it, or under its predecessor
     bint starts_page
+    int32_t only_page  # the one that it keeps to, or NONE
     Py_ssize_t row  # in the batch
     bint has_one_table  # before the next title
 

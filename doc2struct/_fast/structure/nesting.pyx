@@ -4,8 +4,8 @@ from libc.stdint cimport int32_t
 
 from doc2struct._fast.core.instructions cimport BOLD, CENTERED, NONE, UNDERLINE
 from doc2struct._fast.structure.draft cimport (
-    BY_STYLE, HAS_SUCCESSOR, NEAR_PAGE_TOP, PICTURE, PREAMBLE, TABLE, TEXT, TITLE,
-    UNDERLINE_LOWERS, Block, Draft, blocks_of, following, preceding, rank_of,
+    BY_HEADER_RULE, BY_STYLE, HAS_SUCCESSOR, NEAR_PAGE_TOP, PICTURE, PREAMBLE, TABLE, TEXT, TITLE,
+    UNDERLINE_LOWERS, Block, Draft, blocks_of, following, header_rule, preceding, rank_of,
 )
 from doc2struct._fast.structure.markers cimport Marker
 from doc2struct._fast.structure.prominence cimport IN_CAPITALS, IS_UNDERLINED, TAGGED, prominence
@@ -43,8 +43,11 @@ cdef Section close_for(Draft draft, Outline* outline, const Block* title) noexce
         rank=rank_of(draft, title), prominence=prominence(draft, title),
         form=marker.form if marker.kind else 0, has_successor=title.traits & HAS_SUCCESSOR,
         holds_peers=False, starts_page=opens_page(draft, title), row=NONE,
-        has_one_table=has_one_table(draft, title),
+        has_one_table=has_one_table(draft, title), only_page=NONE,
     )
+    if title.reason == BY_HEADER_RULE and header_rule(draft, title.detail).keeps_to_page:
+        section.only_page = title.page
+    outline.depth = depth_by_page(outline, title)
     if section.rank == NONE and is_table_caption(draft, outline, title, &section):
         section.prominence = 0
     if section.rank != NONE:
@@ -93,6 +96,15 @@ cdef bint has_one_table(Draft draft, const Block* block) noexcept nogil:
         tables += block.kind == TABLE
         block += 1
     return tables == 1
+
+
+cdef int32_t depth_by_page(const Outline* outline, const Block* title) noexcept nogil:
+    cdef int32_t depth, page
+    for depth in range(outline.depth):
+        page = outline.sections[depth].only_page
+        if page != NONE and (title.page > page or title.reason == BY_HEADER_RULE):
+            return depth
+    return outline.depth
 
 
 cdef int32_t depth_by_rank(const Outline* outline, const Section* section) noexcept nogil:

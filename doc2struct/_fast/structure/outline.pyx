@@ -9,7 +9,7 @@ from doc2struct._fast.structure.candidates cimport Candidate, find_candidates
 from doc2struct._fast.structure.draft cimport (
     AFTER_BREAK, AS_REPEATED_HEADING, BY_HEADER_RULE, CLOSED, IS_CONTENTS, JOINED, NEAR_PAGE_TOP,
     RUN_IN, TABLE, TEXT, TITLE, Block, Draft, Table, adopt_spare_blocks, blocks_of, cells_of,
-    end_of, following, preceding, set_redundant, table_of, text_of,
+    end_of, following, header_rule, preceding, set_redundant, table_of, text_of,
 )
 from doc2struct._fast.structure.links cimport index_targets, is_linked_to, links_onward
 from doc2struct._fast.structure.markers cimport has_leaders, page_reference
@@ -54,7 +54,7 @@ cdef int mark_rule_headings(Draft draft) except -1 nogil:
 
 
 cdef inline const HeaderRule* rule_of(Draft draft, const Candidate* candidate) noexcept nogil:
-    return <HeaderRule*>draft.plan.header_rules.data + candidate.rule
+    return header_rule(draft, candidate.rule)
 
 
 cdef int weigh_surroundings(Draft draft, Candidate* candidates, Py_ssize_t count) except -1 nogil:
@@ -151,6 +151,7 @@ cdef int mark_contents(Draft draft, Candidate* candidates, Py_ssize_t count) exc
         ):
             order[index].previous = order[index - 1] - candidates
             order[index - 1].comes_again = True
+            order[index - 1].is_entry |= points_to(draft, order[index - 1], order[index])
     while first < count:
         end = first + 1
         while end < count and not has_body(draft, candidates, count, end - 1) and (
@@ -169,6 +170,14 @@ cdef int mark_contents(Draft draft, Candidate* candidates, Py_ssize_t count) exc
                 )
         first = end
     return 0
+
+
+cdef bint points_to(Draft draft, const Candidate* entry, const Candidate* heading) noexcept nogil:
+    """However short the contents, an entry is the later heading's words and a page number."""
+    cdef const Block* blocks = blocks_of(draft)
+    return entry.title and entry.title == heading.title and (
+        cites_page(draft, blocks + entry.block) and not cites_page(draft, blocks + heading.block)
+    )
 
 
 cdef inline bint is_new_since(

@@ -34,6 +34,7 @@ cdef struct HeaderRule:
     float min_size
     uint16_t tag
     Numbering numbering
+    bint keeps_to_page
 
 cdef struct FurnitureRule:
     Span name

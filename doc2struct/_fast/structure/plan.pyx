@@ -98,6 +98,7 @@ cdef class Plan:
             min_size=header.min_size or 0,
             tag=tag_id(header.tag.lower()) if header.tag else 0,
             numbering=NUMBERINGS[header.numbering],
+            keeps_to_page=header.keeps_to_page,
         )
         return 0
 

@@ -6,9 +6,9 @@ from doc2struct._fast.core.instructions cimport H1, Span
 from doc2struct._fast.rows.batch cimport RowBatch, add_words, extend_string
 from doc2struct._fast.structure.draft cimport (
     AS_ARTIFACT, AS_CONTINUED, AS_RUNNING_LINE, BY_FURNITURE_RULE, BY_HEADER_RULE, BY_STYLE, BY_TAG,
-    RUN_IN, Block, Draft, is_large,
+    RUN_IN, Block, Draft, header_rule, is_large,
 )
-from doc2struct._fast.structure.plan cimport FurnitureRule, HeaderRule
+from doc2struct._fast.structure.plan cimport FurnitureRule
 
 cdef enum:
     STYLES = 6
@@ -30,7 +30,7 @@ cdef int write_reason(Draft draft, const Block* block, RowBatch batch, Span* out
         add_words(batch, out, b"tag:h")
         return extend_string(batch, out, &level, 1)
     if block.reason == BY_HEADER_RULE:
-        name = (<HeaderRule*>draft.plan.header_rules.data)[block.detail].name
+        name = header_rule(draft, block.detail).name
     elif block.reason == BY_FURNITURE_RULE:
         name = (<FurnitureRule*>draft.plan.furniture_rules.data)[block.detail].name
     else:
