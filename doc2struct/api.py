@@ -12,15 +12,9 @@ from doc2struct.documents import Document, Format, Outcome, Status
 from doc2struct.errors import InputError, PartialResultWarning
 from doc2struct.inputs import Data, Source, document_of, items_of
 from doc2struct.interchange import InstructionsLike, as_instructions
-from doc2struct.results import (
-    Rows,
-    convert_to_dicts,
-    empty_batch,
-    result_schema,
-    row_template,
-    with_document_columns,
-)
+from doc2struct.results import Rows, convert_to_dicts, empty_batch, result_schema, row_template
 from doc2struct.rules import Rules, RulesLike, load_rules
+from doc2struct.schema import DOCUMENT_FIELDS
 from doc2struct.workspace import release_after
 
 BATCH_BYTES = 32 << 20
@@ -164,12 +158,16 @@ def _convert_all(
 def _container_to_arrow(
     items: Iterator[Document | Outcome], rules: Rules
 ) -> tuple[pa.Table, list[str]]:
+    from doc2struct.labels import labels  # it loads pyarrow's kernels
+
     batch, schema = RowBatch(len(rules.columns)), result_schema(rules.columns, "ok")
+    labelled = pa.schema([*schema, *DOCUMENT_FIELDS])
     outcomes: list[Outcome] = []
     finished = []
 
     def flush() -> None:
-        finished.append(with_document_columns(batch.to_arrow(schema), outcomes))
+        columns = [*batch.to_arrow(schema).columns, *labels(outcomes, DOCUMENT_FIELDS)]
+        finished.append(pa.RecordBatch.from_arrays(columns, schema=labelled))
         batch.clear()
         outcomes.clear()
 

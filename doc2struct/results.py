@@ -1,6 +1,6 @@
 """Rows as callers get them: a list of dicts or an Arrow table, with a status and problems."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -60,20 +60,3 @@ def result_schema(
 ) -> pa.Schema:
     metadata = {"status": status, "problems": orjson.dumps(problems)}
     return row_schema(rule_columns).with_metadata(metadata)
-
-
-def with_document_columns(
-    rows: pa.RecordBatch | pa.Table, outcomes: Sequence[Outcome]
-) -> pa.RecordBatch | pa.Table:
-    """Add the columns of each row's document. `outcomes` are in the order of the rows."""
-    owners = b"".join(
-        index.to_bytes(4, "little") * outcome.rows for index, outcome in enumerate(outcomes)
-    )
-    indices = pa.Array.from_buffers(pa.int32(), len(rows), [None, pa.py_buffer(owners)])
-    documents = pa.RecordBatch.from_pylist(
-        [outcome.columns for outcome in outcomes], pa.schema(DOCUMENT_FIELDS)
-    )
-    return type(rows).from_arrays(
-        [*rows.columns, *documents.take(indices).columns],
-        schema=pa.schema([*rows.schema, *DOCUMENT_FIELDS], rows.schema.metadata),
-    )

@@ -7,14 +7,20 @@ import pyarrow as pa
 from doc2struct import conversion, schema
 from doc2struct._fast.rows.batch import RowBatch
 from doc2struct.batch.job import Job
-from doc2struct.batch.labels import LABEL_FIELDS, labels, listed_bytes
 from doc2struct.documents import Document, Outcome
+from doc2struct.labels import labels
 from doc2struct.results import convert_to_dicts
 from doc2struct.rules import Rules
 from doc2struct.workspace import LARGE_DOCUMENT
 
 DOCUMENT_BYTES = 2048  # what holding a document's columns costs, at its peak
 PIECE_BYTES = 1 << 20  # rows become Arrow while they are still in the processor's cache
+CIK_BYTES = 8
+# Rows only point at their document's strings, so the writer need not hash each row's copy.
+LABEL_FIELDS = [
+    field.with_type(pa.dictionary(pa.int32(), field.type)) if field.type == pa.string() else field
+    for field in schema.DOCUMENT_FIELDS
+]
 
 
 class Buffer(Protocol):
@@ -49,12 +55,15 @@ class RowBuffer:
             before = 0
         outcome = conversion.convert(document, self._rules, self._rows)
         self._outcomes.append(outcome)
-        self.nbytes += self._rows.nbytes - before + DOCUMENT_BYTES + listed_bytes(outcome)
+        # Each row has a copy of the CIKs, and a filing may name thousands.
+        ciks = outcome.rows * len(outcome.columns.get("ciks", ())) * CIK_BYTES
+        self.nbytes += self._rows.nbytes - before + DOCUMENT_BYTES + ciks
         return outcome
 
     def take(self) -> pa.Table:
         self._export()
-        columns = [*pa.Table.from_batches(self._pieces).columns, *labels(self._outcomes)]
+        columns = pa.Table.from_batches(self._pieces).columns
+        columns += labels(self._outcomes, LABEL_FIELDS)
         rows = pa.Table.from_arrays(columns, schema=pa.schema([*self._schema, *LABEL_FIELDS]))
         self._pieces, self._outcomes, self.nbytes = [], [], 0
         return rows

@@ -34,7 +34,7 @@ cdef extern from "simd.h" nogil:
 cdef enum:
     LANES = 16
 
-# False only in tests, which compare the results with SIMD, memos and filters turned off.
+# False only in tests, which compare the results without memos, filters and unpadded SIMD scans.
 cdef bint shortcuts
 
 
@@ -159,7 +159,7 @@ cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept nogil:
 
 
 cdef inline uint64_t hash_bytes(const uint8_t* at, Py_ssize_t size) noexcept nogil:
-    """A quick hash for tables whose hits are verified."""
+    """Slower than `hash_padded`, but of 64 bits, and for any bytes."""
     cdef uint64_t low = size, high = 0
     cdef const uint8_t* end = at + size
     if size < 8:

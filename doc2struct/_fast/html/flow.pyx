@@ -90,7 +90,7 @@ cdef class Flow:
             at = next.end
         return at
 
-    cdef inline int _show(self, const uint8_t* at, const Context* context) except -1 nogil:
+    cdef int _show(self, const uint8_t* at, const Context* context) except -1 nogil:
         """Get ready for something visible."""
         if self.writer.in_table and not self.writer.in_cell:
             self.writer.end_table()  # a browser, too, puts what is in no cell outside the table
@@ -106,7 +106,7 @@ cdef class Flow:
             self._write_item_number()
         return 0
 
-    cdef inline int _catch_up(self) except -1 nogil:
+    cdef int _catch_up(self) except -1 nogil:
         if self.page_due and self.writer.runs.count:
             self.writer.page += 1
             self.due = NEW_BLOCK

@@ -51,7 +51,7 @@ cdef class Tree:
         self.top = <Frame*>self.frames.data + self.depth
         return 0
 
-    cdef inline void _index(self) noexcept nogil:
+    cdef void _index(self) noexcept nogil:
         cdef Frame* frame
         while self.indexed < self.depth:
             self.indexed += 1
@@ -59,7 +59,7 @@ cdef class Tree:
             frame.outer = self.innermost[frame.own.family]
             self.innermost[frame.own.family] = self.indexed
 
-    cdef inline int32_t _scope(self) noexcept nogil:
+    cdef int32_t _scope(self) noexcept nogil:
         """No end tag, written or implied, reaches past a cell or a table."""
         return max(self.innermost[TABLES], self.innermost[TD])
 
@@ -76,14 +76,14 @@ cdef class Tree:
             self._enter(tag)
         return self.pop() if tag.identity.traits & IS_EMPTY else 0
 
-    cdef inline int _push_any(self, const Tag* tag, const uint8_t* source) except -1 nogil:
+    cdef int _push_any(self, const Tag* tag, const uint8_t* source) except -1 nogil:
         self._push(tag, source)
         self._index()
         if (self.top - 1).own.traits & FLEX_ROW:
             self.top.own.traits |= SIDE_BY_SIDE | GAP_AFTER
         return 0
 
-    cdef inline int _enter(self, const Tag* tag) except -1 nogil:
+    cdef int _enter(self, const Tag* tag) except -1 nogil:
         cdef Frame* frame = self.top
         cdef int role = frame.own.role
         frame.count = self.flow.writer.text.count
@@ -131,7 +131,7 @@ cdef class Tree:
             self.flow.stand_beside()
         return self.flow.end_page() if traits & PAGE_AFTER else 0
 
-    cdef inline int _enter_table_part(self, const Tag* tag) except -1 nogil:
+    cdef int _enter_table_part(self, const Tag* tag) except -1 nogil:
         cdef Frame* frame = self.top
         cdef const Frame* table = <Frame*>self.frames.data + self.innermost[TABLES]
         if frame.own.role == TABLE:
@@ -188,7 +188,7 @@ cdef class Tree:
             self.flow.image(self.top.source, details.src, details.alt, context)
         return 0
 
-    cdef inline bint _must_close_first(self, const Tag* tag) noexcept nogil:
+    cdef bint _must_close_first(self, const Tag* tag) noexcept nogil:
         cdef int role = tag.identity.role, parent = self.top.own.role
         cdef int32_t table = self.innermost[TABLES]
         if role == CELL:

@@ -43,6 +43,7 @@ cdef inline str decoded(const uint8_t* text, Py_ssize_t size):
 
 
 @cython.final
+@cython.internal
 cdef class Values:
     """Types, inherited values and spanning cells repeat one Span, and so can share one str."""
 

@@ -26,6 +26,7 @@ def write_records(RunRecords records not None, Instructions out not None):
 
 
 @cython.final
+@cython.internal
 cdef class Copyist:
     cdef Writer writer
     cdef const Record* records

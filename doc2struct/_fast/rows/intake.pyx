@@ -13,7 +13,7 @@ from doc2struct._fast.rows.runs cimport RunRecords
 from collections.abc import Mapping
 from numbers import Real
 
-from doc2struct.schema import INSTRUCTION_FIELDS
+from doc2struct import schema
 
 
 cdef extern from "Python.h":
@@ -25,7 +25,7 @@ cdef enum:
     BOX_SIDES = 4
     LARGEST_LENGTH = 10_000_000  # px or points
 
-cdef dict PLACES = {field.name: place for place, field in enumerate(INSTRUCTION_FIELDS)}
+cdef dict PLACES = {field.name: place for place, field in enumerate(schema.INSTRUCTION_FIELDS)}
 
 
 def records_from_dicts(list dicts):

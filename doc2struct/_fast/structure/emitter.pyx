@@ -60,7 +60,7 @@ cdef class Emitter:
                 self._repeated_header(block)
         return 0
 
-    cdef inline void _begin(self, RowType type) noexcept nogil:
+    cdef void _begin(self, RowType type) noexcept nogil:
         cdef Row* row = &self.row
         row.type = self.batch.type_names[<int>type]
         row.header_rows = row.page = row.page_end = row.offset = NONE
@@ -70,7 +70,7 @@ cdef class Emitter:
         self.is_covering, self.confident_bytes = False, 0
         self.draft.scratch.count = 0
 
-    cdef inline int _finish(self, RowType type, const Block* block) except -1 nogil:
+    cdef int _finish(self, RowType type, const Block* block) except -1 nogil:
         cdef int32_t depth = self.outline.depth
         cdef Py_ssize_t parent = self.outline.sections[depth - 1].row if depth else NONE
         if self.draft.scratch.count:
@@ -80,7 +80,7 @@ cdef class Emitter:
         (<Row*>push(self.batch.rows))[0] = self.row
         return fill_rule_columns(self.draft, self.batch, type, block, parent)
 
-    cdef inline int _cover(self, const Block* block) except -1 nogil:
+    cdef int _cover(self, const Block* block) except -1 nogil:
         """Take a block's pages, box and links into the row's. Links wait in `scratch`."""
         cdef const Run* run = self.draft.runs + block.first_run
         cdef const int32_t* linked = <int32_t*>self.draft.linked_runs.data
@@ -105,7 +105,7 @@ cdef class Emitter:
             self._widen(self.draft.runs + index, places + index)
         return 0
 
-    cdef inline void _widen(self, const Run* run, const Place* place) noexcept nogil:
+    cdef void _widen(self, const Run* run, const Place* place) noexcept nogil:
         cdef Place* box = &self.row.place
         if place.confidence >= 0 and run.text.size:
             self.confident_bytes += run.text.size
@@ -145,7 +145,7 @@ cdef class Emitter:
             self.row.links = links
         return 0
 
-    cdef inline int _read(self, Span* out, const Block* block, Py_ssize_t skipped) except -1 nogil:
+    cdef int _read(self, Span* out, const Block* block, Py_ssize_t skipped) except -1 nogil:
         """Add the text of a block, less its first bytes, and of those that continue it."""
         cdef const uint8_t* text
         cdef Py_ssize_t size

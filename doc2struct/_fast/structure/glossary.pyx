@@ -87,14 +87,14 @@ cdef class Glossary:
             self.used += 1
         return slot
 
-    cdef inline Phrase* _slot(self, uint64_t key) noexcept nogil:
+    cdef Phrase* _slot(self, uint64_t key) noexcept nogil:
         cdef Phrase* phrases = <Phrase*>self.phrases.data
         cdef size_t last = self.phrases.count - 1, slot = key >> 1 & last
         while phrases[slot].key and phrases[slot].key != key:
             slot = (slot + 1) & last
         return phrases + slot
 
-    cdef inline bint _is_special(self, uint64_t word, uint64_t kind) noexcept nogil:
+    cdef bint _is_special(self, uint64_t word, uint64_t kind) noexcept nogil:
         return self.may_be_special[word >> FILTER_SHIFT] and self._slot(joined(kind, word)).key
 
     cdef uint64_t _next_word(self, const uint8_t** at, const uint8_t* end) noexcept nogil:
