@@ -32,6 +32,8 @@ def peak_megabytes() -> float:
 
 def cost(data: bytes, rules: RulesLike) -> tuple[float, float, str]:
     """CPU seconds, megabytes beyond the input's, and what was refused."""
+    warnings.simplefilter("ignore", doc2struct.PartialResultWarning)
+    doc2struct.parse_arrow(Path(__file__).parents[1] / "examples", rules)
     before, start = peak_megabytes(), time.process_time()
     try:
         problems = doc2struct.parse_arrow(data, rules).schema.metadata[b"problems"]
@@ -47,11 +49,12 @@ def main() -> int:
     cli.add_argument("--only", default="", metavar="TEXT", help="shapes whose name holds TEXT")
     cli.add_argument("--rules", default=RULES)
     args = cli.parse_args()
-    warnings.simplefilter("ignore", doc2struct.PartialResultWarning)
-    doc2struct.parse_arrow(Path(__file__).parents[1] / "examples", args.rules)
+    # A fork of this process would reuse the memory that making the input has left free.
+    fresh = multiprocessing.get_context("forkserver")
+    fresh.set_forkserver_preload(["doc2struct.api", "doc2struct.adapters.pdf"])
 
     def measure(name: str, megabytes: float) -> tuple[float, float, str]:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
+        with ProcessPoolExecutor(1, fresh) as process:
             return process.submit(cost, document(name, int(megabytes * 1e6)), args.rules).result()
 
     print(f"{'shape':46}{'seconds':>8}{'growth':>7}{'MB':>7}{'growth':>7}")
