@@ -19,7 +19,7 @@ from doc2struct._fast.core.scan cimport (
 from doc2struct._fast.structure.draft cimport (
     AS_ARTIFACT, AS_CONTINUED, AS_RUNNING_LINE, BY_FURNITURE_RULE, CLOSED, NEAR_PAGE_TOP, PICTURE,
     REDUNDANT, STARTS_PAGE, TABLE, TEXT, Block, Draft, blocks_of, end_of, has_heading_tag, is_large,
-    set_redundant, table_of, text_of,
+    is_small, set_redundant, table_of, text_of,
 )
 from doc2struct._fast.structure.figures cimport is_year
 from doc2struct._fast.structure.plan cimport FurnitureRule
@@ -354,6 +354,8 @@ cdef inline bint is_note(Draft draft, const Block* block) except -1 nogil:
 cdef bint may_be_heading(Draft draft, const Block* block, const Suspect* suspect) except -1 nogil:
     """A running header often repeats the heading that it first was."""
     if not suspect.at_top or suspect.counts_pages or block.kind != TEXT:
+        return False
+    if suspect.page and is_small(draft, block) and not block.styles & BOLD:
         return False
     return not says_continued(draft, block) and (
         suspect.page == 0 and not block.styles & BODY_TEXT
