@@ -99,12 +99,16 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 # Each of these files says that the package is installed with the extra of that name.
-$(addprefix $(VENV)/.,compile dev eval fuzz test): $(VENV)/.%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q --no-compile -e '.[compile,$*]'
+$(VENV)/.compile: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q --no-compile -e '.[compile]'
 	touch $@ $(VENV)/.built
 
-$(VENV)/.built: $(NATIVE) | $(BIN)/pip
-	$(BIN)/pip install -q cython setuptools
+# By its name, pip finds the package installed, and does not compile it again.
+$(addprefix $(VENV)/.,dev eval fuzz test): $(VENV)/.%: $(VENV)/.compile
+	$(BIN)/pip install -q --no-compile 'doc2struct[$*]'
+	touch $@
+
+$(VENV)/.built: $(NATIVE) | $(VENV)/.compile
 	$(call compile,release,build_ext --inplace)
 	touch $@
 
