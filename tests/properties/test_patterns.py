@@ -61,3 +61,13 @@ def test_filtered_lines_match_as_the_regex_engine_says(seed):
                 assert bool(row["hit"]) == bool(regex.search(source, row["text"])), (source, row)
                 matched += bool(row["hit"])
     assert matched
+
+
+def test_a_run_in_heading_is_found_however_much_the_filter_has_learnt():
+    headers = [
+        {"name": "warning", "regex": "^warning$", "level": 0},
+        {"name": "signs", "regex": "^warning signs", "level": 0},
+    ]
+    rules = doc2struct.load_rules({"headers": headers})
+    pages = [f"<p><b>Warning</b>: Close valve {n} before the pump starts." for n in range(20)]
+    assert {doc2struct.parse_html(page, rules)[0]["rule"] for page in pages} == {"warning"}

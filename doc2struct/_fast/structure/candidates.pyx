@@ -61,9 +61,13 @@ cdef int find_candidates(Draft draft) except -1 nogil:
 
 
 cdef inline bint may_match(Draft draft, const Block* block) except -1 nogil:
-    return block.kind == TEXT and not block.styles & NOT_HEADING and (
-        draft.plan.headers.may_match(text_of(draft, block), block.text.size)
-    )
+    """A pattern that ends in "$" may match its lead alone."""
+    if block.kind != TEXT or block.styles & NOT_HEADING:
+        return False
+    if draft.plan.headers.may_match(text_of(draft, block), block.text.size):
+        return True
+    cdef Py_ssize_t lead = lead_size(draft, block)
+    return lead > 0 and draft.plan.headers.may_match(text_of(draft, block), lead)
 
 
 cdef bint consider(Draft draft, Block* block, Block* rest) except -1 nogil:

@@ -95,7 +95,7 @@ cdef Py_ssize_t gather_list(Draft draft, Py_ssize_t first) noexcept nogil:
     cdef List found
     cdef Block* tail
     cdef bint between
-    found.depth = NONE
+    found.depth, found.levels[0].marker.value = NONE, 0
     while True:
         item = index
         index = add_item(draft, &found, item)
