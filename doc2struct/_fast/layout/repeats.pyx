@@ -8,12 +8,15 @@ from doc2struct._fast.core.scan cimport same_bytes
 from doc2struct._fast.layout.sheet cimport FLUSH
 from doc2struct._fast.pdf.geometry cimport near
 
+cdef enum:
+    MOST_LINES = 100  # since each is compared with each
+
 
 cdef void mark_repeats(Instructions out, Array lines) noexcept nogil:
     cdef const MarginLine* found = <MarginLine*>lines.data
     cdef Run* runs = <Run*>out.runs.data
     cdef Py_ssize_t earlier, later
-    for later in range(lines.count):
+    for later in range(min(lines.count, MOST_LINES)):
         for earlier in range(later):
             if are_twins(out, found + earlier, found + later):
                 flag(runs, found + later)
