@@ -12,7 +12,14 @@ from doc2struct.documents import Document, Format, Outcome, Status
 from doc2struct.errors import InputError, PartialResultWarning
 from doc2struct.inputs import Data, Source, document_of, items_of
 from doc2struct.interchange import InstructionsLike, as_instructions
-from doc2struct.results import Rows, convert_to_dicts, empty_batch, result_schema, row_template
+from doc2struct.results import (
+    Rows,
+    as_rows,
+    convert_to_dicts,
+    empty_batch,
+    result_schema,
+    row_template,
+)
 from doc2struct.rules import Rules, RulesLike, load_rules
 from doc2struct.schema import DOCUMENT_FIELDS
 from doc2struct.workspace import release_after
@@ -124,11 +131,8 @@ def _rows_of(document: Document, rules: Rules) -> Rows:
 
 
 def _as_dicts(batch: RowBatch, rules: Rules, instructions: Instructions) -> Rows:
-    rows = Rows()
-    batch.to_dicts(row_template(rules.columns), rows)
-    rows.status = conversion.status_of(instructions, len(rows))
-    rows.problems += instructions.problems
-    return rows
+    status = conversion.status_of(instructions, len(batch))
+    return as_rows(batch, row_template(rules.columns), status, instructions.problems)
 
 
 def _read_as(format: Format, data: Data, rules: RulesLike) -> Instructions:

@@ -42,16 +42,26 @@ def row_template(rule_columns: tuple[str, ...]) -> dict[str, Any]:
     return template_of(row_schema(rule_columns).names)
 
 
+def as_rows(batch: RowBatch, template: dict[str, Any], status: Status, problems: list[str]) -> Rows:
+    rows = Rows()
+    batch.to_dicts(template, rows)
+    rows.status, rows.problems = status, list(problems)
+    return rows
+
+
+def document_values(outcome: Outcome) -> dict[str, Any]:
+    """All of a document's columns, None where unknown."""
+    return {field.name: outcome.columns.get(field.name) for field in DOCUMENT_FIELDS}
+
+
 def convert_to_dicts(document: Document, rules: Rules, *, labelled: bool) -> tuple[Rows, Outcome]:
     """A document's rows; with `labelled`, each also has the document's columns."""
-    batch, rows = empty_batch(rules), Rows()
+    batch = empty_batch(rules)
     outcome = convert(document, rules, batch)
     template = row_template(rules.columns)
     if labelled:
-        template = template | {f.name: outcome.columns.get(f.name) for f in DOCUMENT_FIELDS}
-    batch.to_dicts(template, rows)
-    rows.status, rows.problems = outcome.status, outcome.problems
-    return rows, outcome
+        template = template | document_values(outcome)
+    return as_rows(batch, template, outcome.status, outcome.problems), outcome
 
 
 @lru_cache(maxsize=64)

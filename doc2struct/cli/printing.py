@@ -12,9 +12,8 @@ from doc2struct.documents import Document, Outcome
 from doc2struct.errors import problem_of
 from doc2struct.render.markdown import DOCUMENT_BREAK, convert_standardized_text_to_markdown
 from doc2struct.render.rows import as_json_lines
-from doc2struct.results import convert_to_dicts
+from doc2struct.results import convert_to_dicts, document_values
 from doc2struct.rules import Rules
-from doc2struct.schema import DOCUMENT_FIELDS
 
 STDIN = "-"
 
@@ -31,7 +30,7 @@ def print_documents(
     skipped: Counter[str] = Counter()
     separator = ""
     for item in items_in(paths, selection):
-        rows, outcome = converted(item, rules, labelled=False)
+        rows, outcome = converted(item, rules)
         statuses[outcome.status] += 1
         if outcome.status == "skipped":
             skipped[outcome.problems[0].partition(":")[0]] += 1
@@ -59,17 +58,15 @@ def _json_lines(rows: list[dict[str, Any]], outcome: Outcome) -> bytes:
     """Every line ends with the document's columns, which are encoded only once."""
     if not rows:
         return b""
-    columns = as_json_lines([{f.name: outcome.columns.get(f.name) for f in DOCUMENT_FIELDS}])
+    columns = as_json_lines([document_values(outcome)])
     return (b"," + columns[1:]).join([line[:-1] for line in as_json_lines(rows).split(b"\n")])
 
 
-def converted(
-    item: sources.Item, rules: Rules, labelled: bool
-) -> tuple[list[dict[str, Any]], Outcome]:
+def converted(item: sources.Item, rules: Rules) -> tuple[list[dict[str, Any]], Outcome]:
     if not isinstance(item, Document):
         return [], item
     try:
-        return convert_to_dicts(item, rules, labelled=labelled)
+        return convert_to_dicts(item, rules, labelled=False)
     except Exception as error:
         return [], Outcome(item.source, "failed", [problem_of(error)])
 

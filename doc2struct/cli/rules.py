@@ -107,7 +107,7 @@ def check(
         raise
     report = RuleReport(loaded)
     for item in items_in(documents or [], sources.Selection()):
-        rows, outcome = converted(item, loaded, labelled=False)
+        rows, outcome = converted(item, loaded)
         if outcome.status != "skipped":
             report.add(rows, outcome)
 

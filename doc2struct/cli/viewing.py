@@ -27,7 +27,7 @@ def views_of(
 
 
 def _rows_of(document: Document, rules: Rules) -> View | Outcome:
-    rows, outcome = converted(document, rules, labelled=False)
+    rows, outcome = converted(document, rules)
     if outcome.status == "failed":
         return outcome
     return View("rows", rows_view(rows).items, outcome.columns, outcome.problems)
